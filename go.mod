@@ -1,0 +1,3 @@
+module github.com/deepmod-go/deepmod
+
+go 1.27
