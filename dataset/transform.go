@@ -1,0 +1,119 @@
+package dataset
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/deepmod-go/deepmod/internal/fault"
+)
+
+// Window keeps the samples whose named coordinates lie within the given ends,
+// both included. An experiment with nothing left is dropped.
+//
+// Like every method here, it leaves d as it is, and its result may share
+// memory with d.
+func (d *Dataset) Window(ends map[string][2]float64) (*Dataset, error) {
+	windowed := d
+	for _, name := range slices.Sorted(maps.Keys(ends)) {
+		low, high := ends[name][0], ends[name][1]
+		c := slices.Index(d.Coordinates, name)
+		if c < 0 {
+			return nil, fault.Input("the window names %q, but the coordinates are %s",
+				name, strings.Join(d.Coordinates, ", "))
+		}
+		if !(low <= high) {
+			return nil, fault.Input("the window of %s runs from %g to %g; put the lower end first", name, low, high)
+		}
+		windowed = windowed.mapSamples(func(_ int, s Samples) Samples {
+			var inside []int
+			for i, at := range s.At[c] {
+				if low <= at && at <= high {
+					inside = append(inside, i)
+				}
+			}
+			return s.take(inside)
+		}).withoutEmptyExperiments()
+		if len(windowed.Experiments) == 0 {
+			first, last := d.Range(c)
+			return nil, fault.Input("the window of %s, from %g to %g, leaves no samples; the data runs from %g to %g",
+				name, low, high, first, last)
+		}
+	}
+	return windowed, nil
+}
+
+// WithNoise adds Gaussian noise of standard deviation sigma[f] to field f.
+// The result is the same whatever the order of the samples.
+func (d *Dataset) WithNoise(sigma []float64, rng *rand.Rand) *Dataset {
+	return d.Sorted().mapSamples(func(field int, s Samples) Samples {
+		noisy := make([]float64, len(s.Values))
+		for i, value := range s.Values {
+			noisy[i] = value + sigma[field]*rng.NormFloat64()
+		}
+		return Samples{At: s.At, Values: noisy}
+	})
+}
+
+// Subsample draws n samples of each field, from all experiments together and
+// without replacement. A field with no more than n keeps them all. Fields that
+// were measured at the same points stay at the same points. The result is
+// sorted, and is the same whatever the order of the samples.
+func (d *Dataset) Subsample(n int, rng *rand.Rand) *Dataset {
+	drawnFrom := map[int][]int{} // by the number of samples drawn from
+	remaining := make([][]int, len(d.Fields))
+	for field := range d.Fields {
+		count := d.Count(field)
+		if _, done := drawnFrom[count]; !done {
+			drawnFrom[count] = draw(min(max(n, 0), count), count, rng)
+		}
+		remaining[field] = drawnFrom[count]
+	}
+	passed := make([]int, len(d.Fields))
+	return d.Sorted().mapSamples(func(field int, s Samples) Samples {
+		here, _ := slices.BinarySearch(remaining[field], passed[field]+len(s.Values))
+		rows := make([]int, here)
+		for i := range rows {
+			rows[i] = remaining[field][i] - passed[field]
+		}
+		remaining[field] = remaining[field][here:]
+		passed[field] += len(s.Values)
+		return s.take(rows)
+	}).withoutEmptyExperiments()
+}
+
+// draw picks n distinct numbers below count, in increasing order, by Floyd's
+// algorithm, whose cost does not grow with count.
+func draw(n, count int, rng *rand.Rand) []int {
+	picked := make(map[int]bool, n)
+	for top := count - n; top < count; top++ {
+		if i := rng.IntN(top + 1); picked[i] {
+			picked[top] = true
+		} else {
+			picked[i] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(picked))
+}
+
+// mapSamples calls change on every field of every experiment, in order.
+func (d *Dataset) mapSamples(change func(field int, s Samples) Samples) *Dataset {
+	changed := *d
+	changed.Experiments = slices.Clone(d.Experiments)
+	for e, experiment := range d.Experiments {
+		changed.Experiments[e].Samples = make([]Samples, len(experiment.Samples))
+		for field, s := range experiment.Samples {
+			changed.Experiments[e].Samples[field] = change(field, s)
+		}
+	}
+	return &changed
+}
+
+// withoutEmptyExperiments changes d, so it is only for a result of mapSamples.
+func (d *Dataset) withoutEmptyExperiments() *Dataset {
+	d.Experiments = slices.DeleteFunc(d.Experiments, func(e Experiment) bool {
+		return !slices.ContainsFunc(e.Samples, func(s Samples) bool { return len(s.Values) > 0 })
+	})
+	return d
+}
