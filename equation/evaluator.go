@@ -1,0 +1,58 @@
+package equation
+
+import "slices"
+
+// blockSize is how many points an evaluator takes at a time, so that its
+// memory stays in the cache however many points there are.
+const blockSize = 256
+
+// An Evaluator computes an expression at many points, and allocates nothing
+// while it does. It is not safe for concurrent use.
+type Evaluator struct {
+	steps []evaluatorStep
+}
+
+type evaluatorStep struct {
+	node     *node
+	operands [2]int    // earlier steps
+	input    int       // of a variable
+	values   []float64 // at the points of the current block
+}
+
+// Evaluator compiles the expression.
+func (e *Expression) Evaluator() *Evaluator {
+	variables := e.Variables()
+	index := map[*node]int{}
+	var steps []evaluatorStep
+	for i, n := range e.steps() {
+		index[n] = i
+		step := evaluatorStep{node: n}
+		if n.op == opVariable {
+			step.input = slices.IndexFunc(variables, n.variable.equal)
+		} else {
+			step.values = slices.Repeat([]float64{n.value}, blockSize)
+		}
+		for k, operand := range n.operands {
+			step.operands[k] = index[operand]
+		}
+		steps = append(steps, step)
+	}
+	return &Evaluator{steps}
+}
+
+// Eval fills dst with the expression's values. inputs[v][i] is the value at
+// point i of entry v of [Expression.Variables].
+func (e *Evaluator) Eval(dst []float64, inputs [][]float64) {
+	for from := 0; from < len(dst); from += blockSize {
+		to := min(from+blockSize, len(dst))
+		for i := range e.steps {
+			step := &e.steps[i]
+			if step.node.op == opVariable {
+				step.values = inputs[step.input][from:to]
+			} else {
+				step.node.apply(step.values[:to-from], e.steps[step.operands[0]].values, e.steps[step.operands[1]].values)
+			}
+		}
+		copy(dst[from:to], e.steps[len(e.steps)-1].values)
+	}
+}

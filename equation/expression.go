@@ -1,0 +1,164 @@
+package equation
+
+import (
+	"math"
+	"slices"
+)
+
+// An Expression is a formula in coordinates, fields and their derivatives.
+// It is immutable; an [Evaluator] computes it.
+type Expression struct {
+	root *node
+}
+
+// A Variable is an input of an expression: the coordinate with the given name
+// or, when that is empty, a derivative.
+type Variable struct {
+	Coordinate string
+	Derivative Derivative
+}
+
+// String spells the variable as x or u_xx.
+func (v Variable) String() string {
+	if v.Coordinate != "" {
+		return v.Coordinate
+	}
+	return v.Derivative.String()
+}
+
+type operation int
+
+const (
+	opConstant operation = iota
+	opVariable
+	opAdd
+	opMultiply
+	opDivide
+	opPower
+	opCall
+)
+
+// A node is a step of a formula. A name bound by let shares its node between
+// uses, so a walk has to remember what it has seen, or take exponential time.
+type node struct {
+	op       operation
+	operands []*node
+	value    float64               // of opConstant
+	variable Variable              // of opVariable
+	function func(float64) float64 // of opCall
+}
+
+var functions = map[string]func(float64) float64{
+	"abs": math.Abs, "sqrt": math.Sqrt, "exp": math.Exp, "log": math.Log,
+	"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "atan": math.Atan,
+	"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
+	"sech": func(x float64) float64 { return 1 / math.Cosh(x) },
+	"erf":  math.Erf, "erfc": math.Erfc,
+}
+
+func constant(value float64) *node { return &node{op: opConstant, value: value} }
+
+func binary(op operation, a, b *node) *node {
+	return fold(&node{op: op, operands: []*node{a, b}})
+}
+
+func negate(a *node) *node { return binary(opMultiply, constant(-1), a) }
+
+// fold replaces a step whose operands are all constants with its value.
+func fold(n *node) *node {
+	var operands [2][]float64
+	for i, operand := range n.operands {
+		if operand.op != opConstant {
+			return n
+		}
+		operands[i] = []float64{operand.value}
+	}
+	var result [1]float64
+	n.apply(result[:], operands[0], operands[1])
+	return constant(result[0])
+}
+
+// apply computes the step at every point, from the values of its operands.
+func (n *node) apply(dst, a, b []float64) {
+	switch n.op {
+	case opAdd:
+		for i := range dst {
+			dst[i] = a[i] + b[i]
+		}
+	case opMultiply:
+		for i := range dst {
+			dst[i] = a[i] * b[i]
+		}
+	case opDivide:
+		for i := range dst {
+			dst[i] = a[i] / b[i]
+		}
+	case opPower:
+		if power, ok := n.operands[1].wholePower(); ok {
+			// Several times faster than math.Pow, in a simulation's inner loop.
+			for i := range dst {
+				product := 1.0
+				for range power {
+					product *= a[i]
+				}
+				dst[i] = product
+			}
+			return
+		}
+		for i := range dst {
+			dst[i] = math.Pow(a[i], b[i])
+		}
+	case opCall:
+		for i := range dst {
+			dst[i] = n.function(a[i])
+		}
+	case opConstant, opVariable:
+	}
+}
+
+// wholePower returns the node's value if it is a whole number up to maxPower.
+func (n *node) wholePower() (int, bool) {
+	if n.op != opConstant || n.value < 0 || n.value > maxPower || n.value != math.Trunc(n.value) {
+		return 0, false
+	}
+	return int(n.value), true
+}
+
+// steps lists each node once, after its operands.
+func (e *Expression) steps() []*node {
+	var order []*node
+	seen := map[*node]bool{}
+	var visit func(*node)
+	visit = func(n *node) {
+		if seen[n] {
+			return
+		}
+		seen[n] = true
+		for _, operand := range n.operands {
+			visit(operand)
+		}
+		order = append(order, n)
+	}
+	visit(e.root)
+	return order
+}
+
+// Variables lists the expression's inputs, each once.
+func (e *Expression) Variables() []Variable {
+	var variables []Variable
+	for _, n := range e.steps() {
+		if n.op == opVariable && !slices.ContainsFunc(variables, n.variable.equal) {
+			variables = append(variables, n.variable)
+		}
+	}
+	return variables
+}
+
+func (v Variable) equal(other Variable) bool {
+	return v.Coordinate == other.Coordinate && v.Derivative.Equal(other.Derivative)
+}
+
+// Constant returns the value of an expression that has no variables.
+func (e *Expression) Constant() (float64, bool) {
+	return e.root.value, e.root.op == opConstant
+}
