@@ -1,0 +1,44 @@
+package configs
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"slices"
+)
+
+//go:embed *.yaml
+var builtIns embed.FS
+
+// folders are those of the built-in configs.
+var folders = []string{".", "canonical", "null"}
+
+// Names lists the built-in configs, the paper's four first.
+func Names() []string {
+	var names []string
+	for _, folder := range folders {
+		names = append(names, namesIn(folder)...)
+	}
+	return names
+}
+
+func namesIn(folder string) []string {
+	entries, _ := builtIns.ReadDir(folder) // embedded, so it cannot fail
+	var names []string
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			names = append(names, stem(entry.Name()))
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func readBuiltIn(name string) ([]byte, error) {
+	for _, folder := range folders {
+		if slices.Contains(namesIn(folder), name) {
+			return builtIns.ReadFile(path.Join(folder, name+".yaml"))
+		}
+	}
+	return nil, fs.ErrNotExist
+}

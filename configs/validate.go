@@ -1,0 +1,114 @@
+package configs
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/internal/fault"
+)
+
+// The largest values of library.degree, library.order and data.noise.
+const (
+	maxDegree = 8
+	maxOrder  = 8
+	maxNoise  = 100
+)
+
+// fail reports a problem with a key, at the place where it, or else the
+// nearest key above it, was set.
+func (c *Config) fail(key, format string, args ...any) error {
+	problem := fmt.Errorf(format, args...)
+	for at := key; ; at = at[:max(strings.LastIndex(at, "."), 0)] {
+		if origin, ok := c.origins[at]; ok {
+			return fault.Input("%s: %s: %w", origin, key, problem)
+		}
+		if at == "" {
+			return fault.Input("%s: %w", key, problem)
+		}
+	}
+}
+
+func (c *Config) validate() error {
+	return cmp.Or(c.validateSource(), c.validateMeasurement(), c.validateSearch())
+}
+
+func (c *Config) validateSource() error {
+	d := c.Data
+	sources := 0
+	for _, given := range []bool{d.File != "", len(d.Files) > 0, len(d.Arrays) > 0, d.Simulate != nil} {
+		if given {
+			sources++
+		}
+	}
+	switch {
+	case sources != 1:
+		return c.fail("data", "give one of file, files, arrays and simulate")
+	case len(d.Inputs) > 0:
+		return c.fail("data.inputs", "known inputs are not supported yet")
+	case d.Simulate == nil:
+		return nil
+	case d.Time != "" || len(d.Space)+len(d.Fields)+len(d.Axes) > 0:
+		return c.fail("data", "time, space, fields and axes say how to read a file, and do not go with simulate")
+	}
+	_, err := c.model()
+	return err
+}
+
+func (c *Config) validateMeasurement() error {
+	d := c.Data
+	switch {
+	case !(d.Noise >= 0 && d.Noise <= maxNoise):
+		return c.fail("data.noise", "%g is not from 0 to %d (0.5 means 50%%)", d.Noise, maxNoise)
+	case !(d.NoiseFloor >= 0) || math.IsInf(d.NoiseFloor, 0):
+		return c.fail("data.noise_floor", "must be a finite number, 0 or more")
+	case d.Samples < 0:
+		return c.fail("data.samples", "must be 0, for all of them, or more")
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Window)) {
+		if ends := d.Window[name]; ends[0] > ends[1] {
+			return c.fail("data.window."+name, "the lower end comes first: [%g, %g]", ends[1], ends[0])
+		}
+	}
+	return c.validateChoice("data.noise_kind", d.NoiseKind, NoiseKinds(), nil)
+}
+
+func (c *Config) validateSearch() error {
+	library := c.Library
+	switch {
+	case library.Degree != nil && (*library.Degree < 0 || *library.Degree > maxDegree):
+		return c.fail("library.degree", "%d is not from 0 to %d", *library.Degree, maxDegree)
+	case library.Order != nil && (*library.Order < 0 || *library.Order > maxOrder):
+		return c.fail("library.order", "%d is not from 0 to %d", *library.Order, maxOrder)
+	case library.LHS != "" && !strings.HasSuffix(library.LHS, "_"+equation.Time):
+		return c.fail("library.lhs", "%q is not supported yet; only a first derivative in time is, such as u_t", library.LHS)
+	case c.Training.MaxSteps < 0:
+		return c.fail("training.max_steps", "must be 0, for no cap, or more")
+	}
+	for _, verdict := range c.Expect {
+		if err := c.validateChoice("expect", verdict, []string{"none", "ambiguous"}, nil); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		c.validateChoice("derivatives", c.Derivatives, []string{"network"}, []string{"weak", "polynomial", "central", "forward"}),
+		c.validateChoice("sparsity.method", c.Sparsity.Method, []string{"radalasso"},
+			[]string{"lasso", "randomised-lasso", "adalasso", "lassocv", "stlsq", "stridge", "iht"}),
+		c.validateChoice("recipe", c.Recipe, []string{"auto", "paper"}, nil),
+	)
+}
+
+// validateChoice takes an empty value for the default.
+func (c *Config) validateChoice(key, value string, choices, unsupported []string) error {
+	switch {
+	case value == "" || slices.Contains(choices, value):
+		return nil
+	case slices.Contains(unsupported, value):
+		return c.fail(key, "%q is not supported yet; use %s", value, strings.Join(choices, " or "))
+	}
+	return c.fail(key, "unknown value %q; %s", value, suggest(value, choices))
+}
