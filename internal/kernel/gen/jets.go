@@ -1,0 +1,194 @@
+package main
+
+import (
+	"fmt"
+	"math"
+)
+
+// A jetCursor points at one vector of points in the two arrays of a jet kernel.
+type jetCursor struct {
+	a, b           integer // at channel 0
+	aFirst, bFirst integer // at the series' first channel
+	table          integer
+}
+
+// inA and inB address coefficient k of the series.
+func (c jetCursor) inA(k int) address { return coefficient(c.a, c.aFirst, k) }
+func (c jetCursor) inB(k int) address { return coefficient(c.b, c.bFirst, k) }
+
+func coefficient(value, first integer, k int) address {
+	if k == 0 {
+		return at(value, 0)
+	}
+	return at(first, (k-1)*blockBytes)
+}
+
+// jetKernel emits body for each vector of points, in each block of each row.
+func (g *generator) jetKernel(name string, order int, body func(jetCursor)) string {
+	f := function{
+		fmt.Sprint(name, order), single,
+		[]string{"a *float32", "b *float32", "table *float32"},
+		[]string{"rows", "blocks", "first", "blockStep", "rowGap"},
+	}
+	return g.kernel(f, func() {
+		c := jetCursor{g.Argument("a"), g.Argument("b"), g.Argument("a"), g.Argument("b"), g.Argument("table")}
+		g.advance(c.aFirst, "first", 1)
+		g.advance(c.bFirst, "first", 1)
+		pointers := []integer{c.a, c.b, c.aFirst, c.bFirst}
+		if order == 0 {
+			pointers = pointers[:2]
+		}
+		blockGap := g.Argument("blockStep")
+		g.AddConstant(blockGap, -(blockBytes - g.VectorBytes()))
+		g.repeat("rows", 1, func() {
+			g.repeat("blocks", 1, func() {
+				for done := g.VectorBytes(); done <= blockBytes; done += g.VectorBytes() {
+					free := append([]vector(nil), g.free...)
+					body(c)
+					g.free = free
+					for _, p := range pointers {
+						if done < blockBytes {
+							g.AddConstant(p, g.VectorBytes())
+						} else {
+							g.AddInteger(p, blockGap)
+						}
+					}
+				}
+			})
+			for _, p := range pointers {
+				g.advance(p, "rowGap", 1)
+			}
+		})
+	})
+}
+
+func (g *generator) constant(table integer, x float64) vector {
+	v := g.take()
+	g.LoadConstant(v, at(table, g.constants.offset(x)))
+	return v
+}
+
+func (g *generator) horner(table integer, x vector, coefficients []float64) vector {
+	sum := g.constant(table, coefficients[len(coefficients)-1])
+	for i := len(coefficients) - 2; i >= 0; i-- {
+		next := g.constant(table, coefficients[i])
+		g.AddProduct(next, sum, x)
+		g.drop(sum)
+		sum = next
+	}
+	return sum
+}
+
+// sineValue emits a = sin b, b = cos b. Reducing by π, not π/2, leaves one
+// polynomial for each function and a shared sign, so no lane has to select.
+func (g *generator) sineValue() string {
+	return g.jetKernel("sine", 0, func(c jetCursor) {
+		const rounder = 3 << 22 // adding it leaves the nearest integer in the low bits
+		x, turns, sign := g.load(c.inB(0)), g.constant(c.table, rounder), g.take()
+		g.AddProduct(turns, x, g.constant(c.table, 1/math.Pi))
+		g.ParityToSign(sign, turns)
+		g.Sub(turns, turns, g.constant(c.table, rounder))
+		g.SubProduct(x, turns, g.constant(c.table, math.Pi))
+		g.SubProduct(x, turns, g.constant(c.table, math.Pi-float64(float32(math.Pi))))
+		square := turns
+		g.Mul(square, x, x)
+		g.Xor(x, x, sign)
+		sin := g.horner(c.table, square, evenFit(4, func(x float64) float64 { return math.Sin(x) / x }))
+		cos := g.horner(c.table, square, evenFit(5, math.Cos))
+		g.Mul(sin, sin, x)
+		g.Xor(cos, cos, sign)
+		g.StoreVector(c.inA(0), sin)
+		g.StoreVector(c.inB(0), cos)
+	})
+}
+
+// sineSeries emits one series of the sine's jet, after sineValue: b holds z,
+// and becomes the cosine's series c; a becomes the sine's series s.
+//
+//	k·s_k = Σ j·z_j·c_{k-j}    k·c_k = -Σ j·z_j·s_{k-j}
+func (g *generator) sineSeries(order int) string {
+	// Where the registers cannot hold s and c, they are read back from memory.
+	resident := 3*order+4 <= g.VectorRegisters()
+	return g.jetKernel("sine", order, func(c jetCursor) {
+		scale := func(factor float64, vectors ...vector) {
+			if factor != 1 {
+				f := g.constant(c.table, factor)
+				for _, v := range vectors {
+					g.Mul(v, v, f)
+				}
+				g.drop(f)
+			}
+		}
+		slopes := make([]vector, order+1)
+		for j := 1; j <= order; j++ {
+			slopes[j] = g.load(c.inB(j))
+			scale(float64(j), slopes[j])
+		}
+		sin, cos := []vector{g.load(c.inA(0))}, []vector{g.load(c.inB(0))}
+		for k := 1; k <= order; k++ {
+			s, co := g.take(), g.zeros(1)[0]
+			g.Mul(s, slopes[k], cos[0])
+			g.SubProduct(co, slopes[k], sin[0])
+			for i := 1; i < k; i++ {
+				if !resident {
+					sin[i], cos[i] = g.load(c.inA(i)), g.load(c.inB(i))
+				}
+				g.AddProduct(s, slopes[k-i], cos[i])
+				g.SubProduct(co, slopes[k-i], sin[i])
+				if !resident {
+					g.drop(sin[i], cos[i])
+				}
+			}
+			scale(1/float64(k), s, co)
+			g.StoreVector(c.inA(k), s)
+			g.StoreVector(c.inB(k), co)
+			sin, cos = append(sin, s), append(cos, co)
+			if !resident {
+				g.drop(s, co)
+			}
+		}
+	})
+}
+
+// adjointValue emits a *= b: the part of dz_0 that comes from ds_0.
+func (g *generator) adjointValue() string {
+	return g.jetKernel("adjoint", 0, func(c jetCursor) {
+		d := g.load(c.inA(0))
+		g.Mul(d, d, g.load(c.inB(0)))
+		g.StoreVector(c.inA(0), d)
+	})
+}
+
+// adjointSeries emits one series of the adjoint, after adjointValue: a holds
+// ds and becomes dz, and b holds the cosine's series c.
+//
+//	dz_j = Σ_{k≥j} ds_k·c_{k-j}
+func (g *generator) adjointSeries(order int) string {
+	return g.jetKernel("adjoint", order, func(c jetCursor) {
+		// dz_0 starts from its value so far, and the others from zero.
+		sums := append([]vector{g.load(c.inA(0))}, g.zeros(order)...)
+		resident := 2*order+3 <= g.VectorRegisters()
+		cos := make([]vector, order+1)
+		for i := range cos {
+			if resident {
+				cos[i] = g.load(c.inB(i))
+			}
+		}
+		for k := 1; k <= order; k++ {
+			d := g.load(c.inA(k))
+			for j := 0; j <= k; j++ {
+				if !resident {
+					cos[k-j] = g.load(c.inB(k - j))
+				}
+				g.AddProduct(sums[j], d, cos[k-j])
+				if !resident {
+					g.drop(cos[k-j])
+				}
+			}
+			g.drop(d)
+		}
+		for j, sum := range sums {
+			g.StoreVector(c.inA(j), sum)
+		}
+	})
+}
