@@ -1,0 +1,122 @@
+package autodiff
+
+import (
+	"slices"
+
+	"github.com/deepmod-go/deepmod/internal/kernel"
+	"github.com/deepmod-go/deepmod/internal/parallel"
+)
+
+// A Tape runs a network over batches of points, and keeps what the adjoint
+// needs. Its results do not depend on the number of workers.
+//
+// The jets of all the batches form one vector; [Tape.Channel] finds its parts.
+type Tape struct {
+	sizes   []int
+	batches []Batch
+	starts  []int // of each batch in the vector of jets, and its end
+	tiles   []*tile
+	pool    *parallel.Pool
+	weights Weights     // those of the last forward pass
+	scratch [][2]matrix // for each worker
+	// Each tile sums its own gradient, so that the order of the sum is fixed.
+	gradients, ones matrix
+}
+
+// NewTape prepares for a network of the given [Weights.Sizes]. The pool may be nil.
+func NewTape(sizes []int, pool *parallel.Pool, batches ...Batch) *Tape {
+	t := &Tape{sizes: sizes, batches: batches, pool: pool, starts: []int{0}}
+	columns := 0
+	for i, b := range batches {
+		t.starts = append(t.starts, t.starts[i]+sizes[len(sizes)-1]*b.Channels()*b.Points)
+		for first := 0; first < b.Points; first += b.tilePoints() {
+			t.tiles = append(t.tiles, newTile(sizes, b, i, first, min(b.tilePoints(), b.Points-first)))
+		}
+		columns = max(columns, b.tilePoints()*b.Channels())
+	}
+	for range pool.Workers() {
+		t.scratch = append(t.scratch, [2]matrix{
+			kernel.NewMatrix[float32](slices.Max(sizes), columns), kernel.NewMatrix[float32](slices.Max(sizes), columns),
+		})
+	}
+	return t
+}
+
+// Size is the length of the vector of jets.
+func (t *Tape) Size() int { return t.starts[len(t.batches)] }
+
+// Channel returns the part of a vector of jets that holds one channel of one
+// output, with an entry for each point of the batch.
+func (t *Tape) Channel(jets []float64, batch, output, channel int) []float64 {
+	b := t.batches[batch]
+	return jets[t.starts[batch]+(output*b.Channels()+channel)*b.Points:][:b.Points]
+}
+
+// SetPoints places a batch's points: at[i][p] is input i of point p.
+func (t *Tape) SetPoints(batch int, at [][]float64) {
+	for _, tile := range t.tiles {
+		if tile.batch == batch {
+			for input, coordinate := range at {
+				tile.read(tile.inputs[0].Row(input), 0, coordinate)
+			}
+		}
+	}
+}
+
+// Forward fills jets with the values and derivatives of the network whose
+// [Weights.Flat] is given. The weights must not change before the adjoint is taken.
+func (t *Tape) Forward(jets []float64, weights []float32) {
+	t.weights = Weights{t.sizes, weights}
+	t.pool.Run(len(t.tiles), func(_, i int) {
+		tile := t.tiles[i]
+		out := tile.forward(t.weights)
+		for output := range out.Rows {
+			for channel := range tile.factorials {
+				tile.write(t.Channel(jets, tile.batch, output, channel), out.Row(output), channel)
+			}
+		}
+	})
+}
+
+// Adjoint sets gradient to that of dJets·jets with respect to the weights of
+// the last forward pass.
+func (t *Tape) Adjoint(gradient []float32, dJets []float64) {
+	if t.gradients.Data == nil {
+		t.gradients, t.ones = kernel.NewMatrix[float32](len(t.tiles), len(gradient)), kernel.NewMatrix[float32](1, len(t.tiles))
+		copy(t.ones.Row(0), slices.Repeat([]float32{1}, len(t.tiles)))
+	}
+	t.pool.Run(len(t.tiles), func(worker, i int) {
+		own := Weights{t.sizes, t.gradients.Row(i)}
+		clear(own.Flat)
+		t.backward(worker, t.tiles[i], dJets, func(layer int, in, d matrix) { kernel.AddDots(own.Layer(layer), in, d) })
+	})
+	kernel.Multiply(matrix{Rows: 1, Columns: len(gradient), Stride: len(gradient), Data: gradient}, t.ones, t.gradients)
+}
+
+// Jacobian is [Tape.Adjoint] before the sum over the points, for some of the
+// weights. jacobians[b] gets a row for each parameter and a column for each
+// point of batch b, and zeros up to the end of the last block of 16 columns.
+func (t *Tape) Jacobian(jacobians []kernel.Matrix[float64], dJets []float64, parameters []Parameter) {
+	t.pool.Run(len(t.tiles), func(worker, i int) {
+		tile := t.tiles[i]
+		out := jacobians[tile.batch].ColumnRange(tile.first, tile.first+kernel.Padded[float32](tile.points))
+		t.backward(worker, tile, dJets, func(layer int, in, d matrix) {
+			for row, p := range parameters {
+				if p.Layer == layer {
+					kernel.Contract(out.Row(row), in.Row(p.Row), d.Row(p.Column), len(tile.factorials))
+				}
+			}
+		})
+	})
+}
+
+func (t *Tape) backward(worker int, tile *tile, dJets []float64, visit func(layer int, in, d matrix)) {
+	d := t.scratch[worker][0].Reshaped(t.sizes[len(t.sizes)-1], tile.inputs[0].Columns)
+	d.Clear()
+	for output := range d.Rows {
+		for channel := range tile.factorials {
+			tile.read(d.Row(output), channel, t.Channel(dJets, tile.batch, output, channel))
+		}
+	}
+	tile.backward(t.weights, d, t.scratch[worker][1], visit)
+}

@@ -1,0 +1,100 @@
+package autodiff
+
+import "github.com/deepmod-go/deepmod/internal/kernel"
+
+type matrix = kernel.Matrix[float32]
+
+// A tile takes some of a batch's points through the network, and keeps what
+// the adjoint needs. Its matrices are jets, laid out as package kernel says.
+type tile struct {
+	batch         int
+	first, points int // within the batch
+	orders        []int
+	factorials    []float64
+	// inputs[l] feeds layer l. Its last row is the constant 1, for the bias.
+	inputs []matrix
+	// cosines[l] is the derivative of layer l's sine. The last is the network's output.
+	cosines []matrix
+}
+
+func newTile(sizes []int, b Batch, batch, first, points int) *tile {
+	t := &tile{batch: batch, first: first, points: points, factorials: b.factorials()}
+	columns := kernel.Padded[float32](points) * b.Channels()
+	for l, size := range sizes[:len(sizes)-1] {
+		in := kernel.NewMatrix[float32](size+1, columns)
+		t.fill(in.Row(size), 0, 1)
+		t.inputs = append(t.inputs, in)
+		t.cosines = append(t.cosines, kernel.NewMatrix[float32](sizes[l+1], columns))
+	}
+	for i, s := range b.Series {
+		t.orders = append(t.orders, s.Order)
+		for input, component := range s.Direction {
+			if s.Order > 0 {
+				t.fill(t.inputs[0].Row(input), b.Channel(i, 1), float32(component))
+			}
+		}
+	}
+	return t
+}
+
+// eachBlock pairs up the blocks of one channel in a row of jets with the same
+// points in a vector that covers the whole batch.
+func (t *tile) eachBlock(row []float32, channel int, vector []float64, visit func(block []float32, part []float64)) {
+	vector = vector[t.first:][:t.points]
+	for from := 0; from < t.points; from += kernel.Lanes {
+		part := vector[from:min(from+kernel.Lanes, t.points)]
+		visit(row[from*len(t.factorials)+channel*kernel.Lanes:][:len(part)], part)
+	}
+}
+
+func (t *tile) fill(row []float32, channel int, x float32) {
+	for p := range t.points {
+		row[(p/kernel.Lanes*len(t.factorials)+channel)*kernel.Lanes+p%kernel.Lanes] = x
+	}
+}
+
+// read copies the tile's part of a vector into one channel of a row.
+func (t *tile) read(row []float32, channel int, vector []float64) {
+	factorial := t.factorials[channel]
+	t.eachBlock(row, channel, vector, func(block []float32, part []float64) {
+		for i, x := range part {
+			block[i] = float32(factorial * x)
+		}
+	})
+}
+
+// write is the reverse of read.
+func (t *tile) write(vector []float64, row []float32, channel int) {
+	factorial := t.factorials[channel]
+	t.eachBlock(row, channel, vector, func(block []float32, part []float64) {
+		for i, x := range block {
+			part[i] = factorial * float64(x)
+		}
+	})
+}
+
+// forward runs the network, and returns the jets of its outputs.
+func (t *tile) forward(w Weights) matrix {
+	for l, z := range t.cosines {
+		kernel.MultiplyTransposed(z, w.Layer(l), t.inputs[l])
+		if l+1 < len(t.inputs) {
+			kernel.Sine(t.inputs[l+1].RowRange(0, z.Rows), z, t.orders)
+		}
+	}
+	return t.cosines[len(t.cosines)-1]
+}
+
+// backward carries d, the adjoint of the outputs, down through the layers. It
+// shows visit each layer's input and the adjoint of its Wx + b.
+func (t *tile) backward(w Weights, d, spare matrix, visit func(layer int, in, d matrix)) {
+	for l := w.Layers() - 1; ; l-- {
+		visit(l, t.inputs[l], d)
+		if l == 0 {
+			return
+		}
+		below := spare.Reshaped(w.Sizes[l], d.Columns)
+		kernel.Multiply(below, w.Layer(l).RowRange(0, w.Sizes[l]), d)
+		kernel.SineAdjoint(below, t.cosines[l-1], t.orders)
+		d, spare = below, d
+	}
+}
