@@ -1,15 +1,22 @@
-// Package datafile reads measurements from files, as people save them.
+// Package datafile reads measurements from files, as people save them: text
+// tables with a row for each sample, and NumPy arrays.
+//
+// Every format is read into a table of named columns. From there on one path
+// decides what each column is, finds stacked runs, and drops missing values.
 package datafile
 
 import (
-	"errors"
+	"slices"
+	"strings"
 
 	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
 // Options say what a file does not. The zero value infers everything.
 type Options struct {
-	// Time, Space and Fields name columns of a table, or arrays.
+	// Time, Space and Fields name columns of a table, or arrays. A Space that
+	// is empty but not nil says that there is none.
 	Time          string
 	Space, Fields []string
 	// Axes names an array's dimensions in order, or the columns of a table
@@ -19,7 +26,81 @@ type Options struct {
 	Arrays map[string]string
 }
 
-// Read reads the files into sorted data. Each note says in a line how a file was read.
+// Read reads the files into sorted data. Each table is an experiment, or
+// several if it stacks runs, and so is a set of arrays. Each note says in a
+// line how a file was read.
 func Read(paths []string, options Options) (data *dataset.Dataset, notes []string, err error) {
-	return nil, nil, errors.ErrUnsupported
+	arrayFiles := options.Arrays
+	if len(arrayFiles) == 0 {
+		if arrayFiles, err = nameArrayFiles(paths, options); err != nil {
+			return nil, nil, err
+		}
+		if len(arrayFiles) > 0 {
+			paths = nil
+		}
+	}
+	var all collection
+	if len(arrayFiles) > 0 {
+		t, settled, err := readArrays(arrayFiles, options)
+		if err != nil {
+			return nil, nil, err
+		}
+		if err := all.add(t, settled); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, path := range paths {
+		t, err := readTable(path, options)
+		if err != nil {
+			return nil, nil, err
+		}
+		if err := all.add(t, options); err != nil {
+			return nil, nil, err
+		}
+	}
+	if all.data == nil {
+		return nil, nil, fault.Input("no data file was given")
+	}
+	return all.data.Sorted(), all.notes, nil
+}
+
+func readTable(path string, options Options) (*table, error) {
+	content, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if isNPY(path) {
+		return parseArrayTable(path, content, options)
+	}
+	return parseText(path, content, options)
+}
+
+// A collection gathers the experiments of several tables.
+type collection struct {
+	data  *dataset.Dataset
+	first string // the source that set the names
+	notes []string
+}
+
+func (c *collection) add(t *table, options Options) error {
+	data, note, err := t.dataset(options)
+	if err != nil {
+		return err
+	}
+	c.notes = append(c.notes, note)
+	if c.data == nil {
+		c.data, c.first = data, t.source
+		return nil
+	}
+	if !slices.Equal(data.Coordinates, c.data.Coordinates) || !slices.EqualFunc(data.Fields, c.data.Fields, strings.EqualFold) {
+		return fault.Input("%s has %s, but %s has %s; experiments must measure the same things",
+			t.source, signature(data), c.first, signature(c.data))
+	}
+	c.data.Experiments = append(c.data.Experiments, data.Experiments...)
+	return nil
+}
+
+// signature spells the data's names as "u, v over t, x".
+func signature(d *dataset.Dataset) string {
+	return strings.Join(d.Fields, ", ") + " over " + strings.Join(d.Coordinates, ", ")
 }

@@ -1,0 +1,96 @@
+package datafile
+
+import (
+	"encoding/csv"
+	"errors"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A line is a line of text that is not blank, numbered from 1.
+type line struct {
+	number int
+	text   string
+}
+
+// lines splits text at LF, CRLF or CR, and leaves blank lines out.
+func lines(text string) iter.Seq[line] {
+	return func(yield func(line) bool) {
+		number := 0
+		for whole := range strings.Lines(text) {
+			for part := range strings.SplitSeq(strings.TrimRight(whole, "\r\n"), "\r") {
+				number++
+				if strings.TrimSpace(part) != "" && !yield(line{number, part}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A spreadsheet's errors start as a comment does, but stand in rows of data.
+var spreadsheetErrors = []string{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"}
+
+// comment returns the line without its comment mark, and whether it had one.
+func (l line) comment() (text string, isComment bool) {
+	const marks = "#%`"
+	text = strings.TrimLeft(l.text, " \t")
+	if text == "" || strings.IndexByte(marks, text[0]) < 0 ||
+		slices.ContainsFunc(spreadsheetErrors, func(e string) bool { return strings.HasPrefix(text, e) }) {
+		return l.text, false
+	}
+	return strings.TrimLeft(text, marks), true
+}
+
+// A separator parts the cells of a row.
+type separator string
+
+// blanks stands for any run of spaces and tabs.
+const blanks separator = " "
+
+// separators is in order of preference: a table with semicolons or tabs may
+// have commas inside its cells, and any table may have spaces.
+var separators = []separator{";", "\t", "|", ",", blanks}
+
+// split appends the trimmed cells of a row to cells[:0].
+func (s separator) split(row string, cells []string) ([]string, error) {
+	cells = cells[:0]
+	switch {
+	case strings.Contains(row, `"`):
+		return s.splitQuoted(row)
+	case s == blanks:
+		return slices.AppendSeq(cells, strings.FieldsSeq(row)), nil
+	}
+	for cell := range strings.SplitSeq(row, string(s)) {
+		cells = append(cells, strings.TrimSpace(cell))
+	}
+	return cells, nil
+}
+
+func (s separator) splitQuoted(row string) ([]string, error) {
+	if s == blanks {
+		row = strings.Join(strings.Fields(row), " ")
+	}
+	reader := csv.NewReader(strings.NewReader(row))
+	reader.Comma, reader.TrimLeadingSpace, reader.LazyQuotes = rune(s[0]), s != "\t", true
+	cells, err := reader.Read()
+	if err != nil {
+		return nil, err
+	}
+	if strings.Count(row, `"`)%2 == 1 && !strings.Contains(strings.Join(cells, ""), `"`) {
+		return nil, errors.New("a quote is not closed; a cell cannot hold a line break")
+	}
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
+	return cells, nil
+}
+
+// withoutTrailingBlanks drops the empty cells that trailing separators leave.
+func withoutTrailingBlanks(cells []string) []string {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}

@@ -1,0 +1,92 @@
+package datafile
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/internal/fault"
+)
+
+var (
+	units            = regexp.MustCompile(`\s*(\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})`)
+	notInName        = regexp.MustCompile(`[^\pL\p{Nd}]+`)
+	startsWithLetter = regexp.MustCompile(`^\pL`)
+	// pandas calls its index so when a file has been read and saved again.
+	unnamed = regexp.MustCompile(`^(Unnamed: \d+)?$`)
+)
+
+var spaceNames = []string{"x", "y", "z"}
+
+// bareName is a header without its units.
+func bareName(header string) string { return strings.TrimSpace(units.ReplaceAllString(header, "")) }
+
+// termName is a header as equations spell it: its letters and digits.
+func termName(header string) string { return notInName.ReplaceAllString(bareName(header), "") }
+
+// sameName reports whether a name that the user gave means this header.
+func sameName(header, name string) bool {
+	return name != "" && (header == name || termName(name) != "" && strings.EqualFold(termName(header), termName(name)))
+}
+
+// isTimeName reports whether the header is the chosen name of time or, if none
+// was chosen, a usual one.
+func isTimeName(header, chosen string) bool {
+	if chosen != "" {
+		return sameName(header, chosen)
+	}
+	return sameName(header, equation.Time) || sameName(header, "time")
+}
+
+func isSpaceName(header string) bool {
+	return slices.Contains(spaceNames, strings.ToLower(bareName(header)))
+}
+
+// compareNames puts names in an order that does not depend on the file's.
+func compareNames(a, b string) int {
+	if order := strings.Compare(strings.ToLower(termName(a)), strings.ToLower(termName(b))); order != 0 {
+		return order
+	}
+	return strings.Compare(a, b)
+}
+
+// nameColumns names the columns of a table without a header: by Axes, or else
+// in the order of time, space and fields, if those were given.
+func nameColumns(path string, width int, options Options) ([]string, error) {
+	names := options.Axes
+	if len(names) == 0 && options.Time != "" {
+		names = slices.Concat([]string{options.Time}, options.Space)
+	}
+	switch {
+	case len(names) == 0:
+		return nil, fault.Input("%s has %s and no names for them; give the names in order: --set 'data.axes=[%s]'",
+			path, plural(width, "column"), exampleNames(width))
+	case len(names) == width:
+		return names, nil
+	case len(names)+len(options.Fields) == width:
+		return slices.Concat(names, options.Fields), nil
+	case len(names)+1 == width && len(options.Fields) == 0:
+		return slices.Concat(names, []string{"u"}), nil
+	}
+	return nil, fault.Input("%s has %s, which the names %s do not match; name each in order: --set 'data.axes=[%s]'",
+		path, plural(width, "column"), strings.Join(names, ", "), exampleNames(width))
+}
+
+func exampleNames(width int) string {
+	switch width {
+	case 2:
+		return "t,u"
+	case 3:
+		return "t,x,u"
+	}
+	return "t,x,u,..."
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

@@ -1,0 +1,110 @@
+package datafile
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A span is the rows from start up to end.
+type span struct{ start, end int }
+
+func (s span) length() int { return s.end - s.start }
+
+// Shuffled rows rise for two or three times by chance, but not for this many again and again.
+const leastTimesInBlock = 4
+
+// timeBlocks cuts the rows where time starts again, if they are ordered blocks
+// that each run through the same stretch of time. Otherwise they are one block.
+func timeBlocks(times []float64) []span {
+	whole := []span{{0, len(times)}}
+	direction := timeDirection(times)
+	var blocks []span
+	start, distinct := 0, 1
+	for row := 1; row <= len(times); row++ {
+		if row < len(times) {
+			step := (times[row] - times[row-1]) * direction
+			if step > 0 {
+				distinct++
+			}
+			if step >= 0 {
+				continue
+			}
+		}
+		block := span{start, row}
+		if distinct < leastTimesInBlock || len(blocks) > 0 && !overlapInTime(times, blocks[0], block) {
+			return whole
+		}
+		blocks, start, distinct = append(blocks, block), row, 1
+	}
+	if len(blocks) == 0 {
+		return whole
+	}
+	return blocks
+}
+
+// timeDirection is -1 for a file that puts the newest row first, and otherwise 1.
+func timeDirection(times []float64) float64 {
+	balance := 0
+	for row := 1; row < len(times); row++ {
+		if times[row] > times[row-1] {
+			balance++
+		} else if times[row] < times[row-1] {
+			balance--
+		}
+	}
+	return math.Copysign(1, float64(balance))
+}
+
+// overlapInTime reports whether two ordered blocks share half of the shorter one's time.
+func overlapInTime(times []float64, a, b span) bool {
+	ends := func(s span) (low, high float64) {
+		return min(times[s.start], times[s.end-1]), max(times[s.start], times[s.end-1])
+	}
+	lowA, highA := ends(a)
+	lowB, highB := ends(b)
+	return min(highA, highB)-max(lowA, lowB) >= min(highA-lowA, highB-lowB)/2
+}
+
+// splitRuns returns the rows of each experiment. A block at a new position is
+// another sensor's record of the same experiment, so a block's experiment is
+// the number of times that its position has come before.
+func splitRuns(times []float64, space [][]float64) [][]span {
+	blocks := timeBlocks(times)
+	if len(blocks) == 1 {
+		return [][]span{blocks}
+	}
+	labels := slices.DeleteFunc(slices.Clone(space), func(at []float64) bool { return !labelsBlocks(at, blocks) })
+	var runs [][]span
+	seen := map[string]int{}
+	for _, block := range blocks {
+		var position []byte
+		for _, at := range labels {
+			position = fmt.Appendf(position, "%b ", at[block.start])
+		}
+		run := seen[string(position)]
+		seen[string(position)]++
+		if run == len(runs) {
+			runs = append(runs, nil)
+		}
+		runs[run] = append(runs[run], block)
+	}
+	return runs
+}
+
+// labelsBlocks reports whether a column keeps one value within most blocks.
+func labelsBlocks(values []float64, blocks []span) bool {
+	constant := 0
+	for _, block := range blocks {
+		if isConstant(values[block.start:block.end]) {
+			constant++
+		}
+	}
+	return 2*constant > len(blocks)
+}
+
+// isConstant passes over missing values.
+func isConstant(values []float64) bool {
+	first := slices.IndexFunc(values, func(v float64) bool { return !math.IsNaN(v) })
+	return !slices.ContainsFunc(values, func(v float64) bool { return !math.IsNaN(v) && v != values[first] })
+}

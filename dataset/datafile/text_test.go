@@ -1,0 +1,208 @@
+package datafile
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/testdata"
+)
+
+const plainRow = "%g,%g,%g\n"
+
+func sameTableSpelledOtherwise() map[string]string {
+	plain := gridText("t,x,u\n", plainRow)
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(gridText("t\tx\tu\r\n", "%g\t%g\t%g\r\n"))
+	commas := strings.NewReplacer(".", ",")
+	return map[string]string{
+		"plain":                plain,
+		"CRLF":                 strings.ReplaceAll(plain, "\n", "\r\n"),
+		"CR":                   strings.ReplaceAll(plain, "\n", "\r"),
+		"BOM":                  "\ufeff" + plain,
+		"UTF-16":               utf16,
+		"Latin-1 units":        gridText("t (s),x (\xb5m),u\n", plainRow),
+		"semicolons":           gridText("t;x;u\n", "%g;%g;%g\n"),
+		"decimal commas":       commas.Replace(gridText("t;x;u\n", "%g;%g;%g\n")),
+		"commas and spaces":    commas.Replace(gridText("t x u\n", "%g %g %g\n")),
+		"quoted commas":        commas.Replace(gridText("t,x,u\n", `"%g","%g","%g"`+"\n")),
+		"aligned":              gridText("  t [s]   x [m]   u [m/s]\n", "%10g \t%10g %10g\n"),
+		"quotes":               gridText(`"t", "x", "u"`+"\n", `"%g", "%g", "%g"`+"\n"),
+		"savetxt":              gridText("# run 3, 20 rows\n# t x u\n", "%.18e %.18e %.18e\n"),
+		"savetxt with commas":  gridText("# t x u\n", plainRow),
+		"Fortran":              strings.ReplaceAll(gridText("t x u\n", "%E %E %E\n"), "E", "D"),
+		"long minus":           strings.ReplaceAll(plain, "-", "−"),
+		"case and units":       gridText("Time (s),X [m],u(x,t)\n", plainRow),
+		"title":                "Flow in a 5\" pipe\n\nnx,4,nt,5\ngrid,4,5\ntime,12:00\n" + plain,
+		"row of units":         gridText("t,x,u\ns,m,m/s\n", plainRow),
+		"two headers":          gridText("Time,Place,Speed\nt,x,u\n", plainRow),
+		"empty rows":           gridText("t,x,u\n", plainRow+" \n,,\n"),
+		"trailing separators":  gridText("t,x,u,\n", "%g,%g,%g,\n"),
+		"trailing in the rows": gridText("t,x,u\n", "%g,%g,%g,\n"),
+		"index":                gridText(",t,x,u\n", "7,"+plainRow),
+		"column order":         gridText("u,x,t\n", "%[3]g,%[2]g,%[1]g\n"),
+		"text column":          gridText("t\tx\tu\tnote\n", "%g\t%g\t%g\trun 1, dry\n"),
+		"repeated header":      gridText("t,x,u\n", plainRow+"t,x,u\n"),
+		"one plane":            gridText("t,x,y,u\n", "%g,%g,3,%g\n"),
+	}
+}
+
+func TestSpellingChangesNothing(t *testing.T) {
+	for name, text := range sameTableSpelledOtherwise() {
+		t.Run(name, func(t *testing.T) {
+			data, _ := readText(t, text, Options{})
+			wantSame(t, data, gridData())
+		})
+	}
+}
+
+func TestNamesFromOptions(t *testing.T) {
+	for _, c := range []struct {
+		header  string
+		options Options
+	}{
+		{"", Options{Axes: []string{"t", "x", "u"}}},
+		{"", Options{Axes: []string{"t", "x"}}},
+		{"", Options{Time: "t", Space: []string{"x"}, Fields: []string{"u"}}},
+		{"Hour,Position (mm),u\n", Options{Time: "hour", Space: []string{"position"}}},
+	} {
+		data, _ := readText(t, gridText(c.header, plainRow), c.options)
+		wantSame(t, data, gridData())
+	}
+}
+
+func TestMissingValuesAreDroppedAndCounted(t *testing.T) {
+	extra := "2,0,\n2,1,NaN\n2,2,NA\n,3,1\n2,n/a,1\n#N/A,1,1\n"
+	data, note := readText(t, gridText("t,x,u\n", plainRow)+extra, Options{})
+	wantSame(t, data, gridData())
+	if want := "flow.csv: 20 samples; time t; space x; field u; 6 missing values dropped"; !strings.HasSuffix(note, want) {
+		t.Errorf("the note is %q, want %q", note, want)
+	}
+
+	data, _ = readText(t, "t,a,b\n0,1,\n1,2,5\n2,,6\n3,4,7\n", Options{})
+	if got := fmt.Sprint(data.Experiments[0].Samples); got != "[{[[0 1 3]] [1 2 4]} {[[1 2 3]] [5 6 7]}]" {
+		t.Errorf("a gap in one field must not cost the other a sample: %s", got)
+	}
+}
+
+func TestDatesAreSecondsSinceTheFirst(t *testing.T) {
+	data, note := readText(t, "when,u\n2024-03-01,4\n2024-02-28T23:59:59.5Z,1\n2024/2/29 00:01,2\n2024-02-29T03:00:00+02:00,3\n", Options{})
+	if got, want := data.Experiments[0].Samples[0].At[0], []float64{0, 60.5, 3600.5, 86400.5}; !slices.Equal(got, want) {
+		t.Errorf("times are %v, want %v", got, want)
+	}
+	if !strings.Contains(note, "seconds since 2024-02-28T23:59:59.5Z") {
+		t.Errorf("the note does not give the unit of time: %s", note)
+	}
+}
+
+func TestBadTextNamesTheCause(t *testing.T) {
+	plain := gridText("t,x,u\n", plainRow)
+	for want, text := range map[string]string{
+		`flow.csv:22: column "u": "1.2.3" is not a number`: plain + "2,0,1.2.3\n",
+		`flow.csv:2: column "t": "abc" is not a number`:    "t,u\nabc,1\n1,2\n2,3\n",
+		`:22: column "t": "#DIV/0!" is not a number`:       plain + "#DIV/0!,0,1\n",
+		`"inf" is not finite`:                              plain + "2,0,inf\n",
+		`"-0.8415 V" is not a number`:                      gridText("t,x,u\n", "%g,%g,%g V\n"),
+		"without thousands separators":                     plain + `2,0,"1,234.5"` + "\n",
+		"use one decimal mark":                             plain + `2,0,"1,234"` + "\n",
+		"decimal comma or a thousands separator":           "t;u\n1;1,234\n2;999\n",
+		"separate the cells with semicolons":               "t,u\n0,5,1,5\n1,5,2,5\n",
+		":22: the row has 2 cells, but the table has 3":    plain + "2,0",
+		":22: a quote is not closed":                       plain + "2,0,\"1\n",
+		"write dates as 2024-03-31":                        "time,u\n01/02/2024,1\n02/02/2024,2\n",
+		"--set 'data.axes=[t,x,u]'":                        gridText("", plainRow),
+		"--set data.time=NAME":                             gridText("a,b,c\n", plainRow),
+		`any of "t", "Time" could be time`:                 gridText("t,Time,u\n", plainRow),
+		"would both be called u":                           gridText("t,u,u\n", plainRow),
+		"for a name; write one row for each sample":        gridText("t,0.5,1.5\n", plainRow),
+		`"x" looks like space, and no column of numbers`:   gridText("t,x,note\n", "%g,%g,a%g\n"),
+		"--set 'data.space=[x]'":                           gridText("t,x,y\n", plainRow),
+		"is empty":                                         " \n",
+		"has no rows of numbers":                           "t,x,u\n",
+		"is not a text table":                              "PK\x03\x04\x00\x00",
+		"over the limit of 1000":                           strings.Repeat("1,", 2000),
+		"over the limit of 1 MiB":                          strings.Repeat("1,", 1<<20),
+	} {
+		t.Run(want, func(t *testing.T) { wantRefusal(t, want, Options{}, write(t, t.TempDir(), "flow.csv", text)) })
+	}
+}
+
+func TestBadFilesNameTheCause(t *testing.T) {
+	dir := t.TempDir()
+	wantRefusal(t, "absent.csv: ", Options{}, dir+"/absent.csv")
+	wantRefusal(t, "is a folder", Options{}, dir)
+	wantRefusal(t, "MATLAB files are not supported", Options{}, write(t, dir, "a.MAT", "MATLAB 5.0"))
+	wantRefusal(t, `data.fields names "v"`, Options{Fields: []string{"v"}}, write(t, dir, "a.csv", gridText("t,x,u\n", plainRow)))
+
+	huge := write(t, dir, "huge.csv", "")
+	if err := os.Truncate(huge, maxFileBytes+1); err != nil {
+		t.Fatal(err)
+	}
+	wantRefusal(t, "over the limit of 1 GiB", Options{}, huge)
+}
+
+func TestMeasuredTables(t *testing.T) {
+	data, _ := mustRead(t, Options{Time: "Year"}, testdata.Path(t, "data/measured/hudson-bay-lynx-hare.csv"))
+	hare := data.Experiments[0].Samples[0]
+	if signature(data) != "Hare, Lynx over t" || len(hare.Values) != 21 || hare.At[0][1] != 1901 || hare.Values[1] != 47.2 {
+		t.Errorf("lynx and hare read as %v", *data)
+	}
+
+	data, _ = mustRead(t, Options{Space: []string{"Position"}, Fields: []string{"AvgDens"}},
+		testdata.Path(t, "data/measured/scratch/CellDensity_10.csv"), testdata.Path(t, "data/measured/scratch/CellDensity_12.csv"))
+	if first := data.Experiments[0].Samples[0]; signature(data) != "AvgDens over t, x" || len(data.Experiments) != 2 ||
+		data.Count(0) != 380 || first.At[1][0] != 25 || first.Values[0] != 2.89e-4 {
+		t.Errorf("the scratch assays read as %.300s", fmt.Sprint(*data))
+	}
+
+	data, _ = mustRead(t, Options{Axes: []string{"t", "V"}}, testdata.Path(t, "data/measured/cable/data_V1.csv"))
+	if data.Count(0) != 4064 || data.Experiments[0].Samples[0].At[0][0] != 0.004 {
+		t.Errorf("the cable read as %.300s", fmt.Sprint(*data))
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, text := range sameTableSpelledOtherwise() {
+		f.Add([]byte(text[:min(len(text), 300)]))
+	}
+	f.Add([]byte("time,u\n2024-03-01,4\n2024-03-02 12:00,1\n"))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		table, err := parseText("fuzz.csv", content, Options{})
+		checkValidOrRefused(t, table, Options{}, err)
+	})
+}
+
+func checkValidOrRefused(t *testing.T, table *table, options Options, err error) {
+	t.Helper()
+	var all collection
+	if err == nil {
+		err = all.add(table, options)
+	}
+	if err != nil {
+		if !errors.Is(err, fault.ErrInput) || strings.ContainsAny(err.Error(), "\r\n") {
+			t.Fatalf("not one line of bad input: %q", err)
+		}
+	} else if err := all.data.Validate(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func BenchmarkReadCSV(b *testing.B) {
+	var text strings.Builder
+	text.WriteString("t,x,u\n")
+	for i := range 256_000 {
+		t, x := 0.4*float64(i/1024), 0.098174770424681*float64(i%1024)
+		fmt.Fprintf(&text, plainRow, t, x, field(t, x)/3)
+	}
+	path := write(b, b.TempDir(), "grid.csv", text.String())
+	b.SetBytes(int64(text.Len()))
+	b.ReportAllocs()
+	for b.Loop() {
+		mustRead(b, Options{}, path)
+	}
+}

@@ -1,0 +1,125 @@
+package datafile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/deepmod-go/deepmod/internal/fault"
+)
+
+// A textColumn gathers the cells of one column. What they mean is settled at
+// the end, because a bad cell matters only in a column that is used.
+type textColumn struct {
+	header string
+	values []float64
+	dates  []dateCell
+	count  [kinds]int
+	first  [kinds]cell
+	// point is the first number with a decimal point, and surelyComma is set by
+	// a number whose comma cannot be a thousands separator.
+	point       cell
+	surelyComma bool
+}
+
+// A cell is kept for messages. Its line is 0 if there was none.
+type cell struct {
+	line int
+	text string
+}
+
+type dateCell struct {
+	row int
+	at  time.Time
+}
+
+func (c *textColumn) add(text string, line int) {
+	value, k := parseCell(text)
+	if c.count[k]++; c.count[k] == 1 {
+		c.first[k] = cell{line, text}
+	}
+	switch {
+	case k == number && c.point.line == 0 && strings.Contains(text, "."):
+		c.point = cell{line, text}
+	case k == commaNumber && !c.surelyComma:
+		c.surelyComma = !maybeThousands.MatchString(text)
+	case k == date:
+		at, _ := parseDate(text)
+		c.dates = append(c.dates, dateCell{len(c.values), at})
+	}
+	c.values = append(c.values, value)
+}
+
+func finishColumns(path string, columns []textColumn) []*column {
+	// A file has one decimal mark, so any column can vouch for the others.
+	var point cell
+	surelyComma := false
+	for _, c := range columns {
+		if point.line == 0 && c.content() == holdsNumbers {
+			point = c.point
+		}
+		surelyComma = surelyComma || c.surelyComma
+	}
+	finished := make([]*column, len(columns))
+	for i, c := range columns {
+		finished[i] = &column{header: c.header, values: c.values, content: c.content()}
+		if bad, why := c.firstBadCell(point, surelyComma); bad.line != 0 {
+			finished[i].err = fault.Input("%s:%d: column %s: %s %s", path, bad.line, quote(c.header), quote(bad.text), why)
+		} else if len(c.dates) > 0 {
+			finished[i].origin = c.datesToSeconds()
+		}
+	}
+	return finished
+}
+
+// content goes by the majority, so that a bad cell is an error and does not hide its column.
+func (c *textColumn) content() content {
+	filled := len(c.values) - c.count[missing]
+	switch {
+	case filled == 0:
+		return holdsNothing
+	case 2*c.count[word] > filled:
+		return holdsText
+	case 2*(c.count[date]+c.count[unclearDate]) > filled:
+		return holdsDates
+	}
+	return holdsNumbers
+}
+
+func (c *textColumn) firstBadCell(point cell, surelyComma bool) (bad cell, why string) {
+	consider := func(k kind, reason string) {
+		if found := c.first[k]; found.line != 0 && (bad.line == 0 || found.line < bad.line) {
+			bad, why = found, reason
+		}
+	}
+	consider(unclearDate, whyNotNumber("", unclearDate))
+	if c.content() == holdsDates {
+		for _, k := range []kind{number, commaNumber, word, garbled} {
+			consider(k, "is not a date")
+		}
+		return bad, why
+	}
+	for _, k := range []kind{date, word, garbled} {
+		consider(k, whyNotNumber(c.first[k].text, k))
+	}
+	switch {
+	case bad.line != 0:
+	case point.line != 0:
+		consider(commaNumber, fmt.Sprintf("has a comma, but %s on line %d has a point; use one decimal mark and no thousands separators",
+			quote(point.text), point.line))
+	case !surelyComma:
+		consider(commaNumber, "could have a decimal comma or a thousands separator; save the file with decimal points")
+	}
+	return bad, why
+}
+
+// datesToSeconds counts from the earliest date, and returns it.
+func (c *textColumn) datesToSeconds() time.Time {
+	origin := slices.MinFunc(c.dates, func(a, b dateCell) int { return a.at.Compare(b.at) }).at
+	for _, d := range c.dates {
+		// Not Sub, which stops at 292 years.
+		c.values[d.row] = float64(d.at.Unix()-origin.Unix()) + float64(d.at.Nanosecond()-origin.Nanosecond())/1e9
+	}
+	return origin
+}
