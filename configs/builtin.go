@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-//go:embed *.yaml
+//go:embed *.yaml canonical/*.yaml null/*.yaml
 var builtIns embed.FS
 
 // folders are those of the built-in configs.

@@ -64,8 +64,6 @@ func TestPaperCasesMatchTheAuthorsArrays(t *testing.T) {
 		{"kdv", "kdv_u.npy", false, 50, 1e-5},
 		// Up to the window's end. Chaos then amplifies the errors of both solutions.
 		{"ks", "KS_u.npy", true, 126, 1e-3},
-		// Theirs solves the equation only roughly, so only the start is the same.
-		{"newell-whitehead", "turing_u_2000.npy", true, 1, 1e-7},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			theirs := readArray(t, test.file)
@@ -84,6 +82,19 @@ func TestPaperCasesMatchTheAuthorsArrays(t *testing.T) {
 				t.Errorf("%d values against %d, differing by up to %g", len(ours), len(theirs), worst)
 			}
 		})
+	}
+}
+
+// The authors' record starts within 1% of one forward Euler step after the initial
+// state. It solves the equation only roughly, so no more can be compared.
+func TestNewellWhiteheadStartsAsTheAuthorsArrayDoes(t *testing.T) {
+	theirs := readArray(t, "turing_u_2000.npy")
+	u := mustClean(t, mustLoad(t, "newell-whitehead")).Experiments[0].Samples[0].Values
+	for i := 1; i < 39; i++ {
+		stepped := u[i] + 0.04*(10*(u[i-1]-2*u[i]+u[i+1])+u[i]-u[i]*u[i]*u[i]-0.4)
+		if !(math.Abs(stepped-theirs[i]) < 0.01) {
+			t.Errorf("at x = %d: %g, but they have %g", i, stepped, theirs[i])
+		}
 	}
 }
 

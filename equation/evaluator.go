@@ -49,9 +49,10 @@ func (e *Evaluator) Eval(dst []float64, inputs [][]float64) {
 			step := &e.steps[i]
 			if step.node.op == opVariable {
 				step.values = inputs[step.input][from:to]
-			} else {
-				step.node.apply(step.values[:to-from], e.steps[step.operands[0]].values, e.steps[step.operands[1]].values)
+				continue
 			}
+			step.values = step.values[:to-from]
+			step.node.apply(step.values, e.steps[step.operands[0]].values, e.steps[step.operands[1]].values)
 		}
 		copy(dst[from:to], e.steps[len(e.steps)-1].values)
 	}

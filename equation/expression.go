@@ -3,6 +3,8 @@ package equation
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // An Expression is a formula in coordinates, fields and their derivatives.
@@ -82,26 +84,17 @@ func fold(n *node) *node {
 func (n *node) apply(dst, a, b []float64) {
 	switch n.op {
 	case opAdd:
-		for i := range dst {
-			dst[i] = a[i] + b[i]
-		}
+		floats.AddTo(dst, a, b)
 	case opMultiply:
-		for i := range dst {
-			dst[i] = a[i] * b[i]
-		}
+		floats.MulTo(dst, a, b)
 	case opDivide:
-		for i := range dst {
-			dst[i] = a[i] / b[i]
-		}
+		floats.DivTo(dst, a, b)
 	case opPower:
-		if power, ok := n.operands[1].wholePower(); ok {
-			// Several times faster than math.Pow, in a simulation's inner loop.
-			for i := range dst {
-				product := 1.0
-				for range power {
-					product *= a[i]
-				}
-				dst[i] = product
+		if power, ok := n.operands[1].wholePower(); ok && power >= 2 {
+			// Many times faster than math.Pow, in a simulation's inner loop.
+			floats.MulTo(dst, a, a)
+			for range power - 2 {
+				floats.Mul(dst, a)
 			}
 			return
 		}

@@ -41,7 +41,7 @@ type gauge struct {
 
 func (g gauge) scale(field []complex128) float64 {
 	variation := math.Hypot(real(field[0])-g.mean, norm(field[1:]))
-	return max(g.largest, variation, 1e-5*math.Abs(g.mean), math.SmallestNonzeroFloat64)
+	return max(g.largest, variation, 1e-3*math.Abs(g.mean), math.SmallestNonzeroFloat64)
 }
 
 // norm is the root mean square of the real signal with these coefficients.
@@ -99,9 +99,10 @@ func firstLevel(p Problem) int {
 }
 
 // resolves reports whether the top quarter of the modes of n points, and all
-// that the field has beyond them, are negligible.
+// that the field has beyond them, are negligible. The bound is well under the
+// tolerance because a mode left out errs at every step, and may be unstable.
 func (in *integrator) resolves(n int, field []complex128, scale float64) bool {
-	return norm(field[3*n/8:]) <= in.problem.Tolerance*scale
+	return norm(field[3*n/8:]) <= max(1e-3*in.problem.Tolerance, 1e-12)*scale
 }
 
 // rebuild moves the state to the current level's resolution.

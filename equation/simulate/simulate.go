@@ -37,8 +37,9 @@ type Problem struct {
 	Initial []*equation.Expression
 	// Grid is time and one periodic coordinate of space.
 	Grid Grid
-	// Tolerance is the error aimed at over the whole record, as a share of each
-	// field's variation. Chaos amplifies it. Zero means 1e-7.
+	// Tolerance bounds the steps' estimated errors, summed over the record, as a
+	// share of each field's variation. Extrapolation makes the true error
+	// smaller, and chaos makes it larger. Zero means 1e-7.
 	Tolerance float64
 	// MaxWork limits the effort, counted as evaluations of the equations at one
 	// point. Zero means 1e9, which takes about half a minute.

@@ -129,11 +129,16 @@ func (s *system) addInput(p Problem, v equation.Variable) []float64 {
 	return values
 }
 
-// periodPoints spreads n points over the period that starts with the axis.
+// periodPoints spreads n points over a period, the first at the axis's start.
+// They wrap around to stay in the period that is centred on the axis, so that a
+// pulse has room on both sides of the part that is observed.
 func periodPoints(space Axis, n int) []float64 {
 	points := make([]float64, n)
 	for i := range points {
 		points[i] = space.From + space.Period*float64(i)/float64(n)
+		if points[i] > (space.From+space.To+space.Period)/2 {
+			points[i] -= space.Period
+		}
 	}
 	return points
 }

@@ -1,0 +1,12 @@
+# Kuramoto-Sivashinsky on the whole of the paper's chaotic record.
+data:
+  simulate:
+    equation: u_t = -u*u_x - u_xx - u_xxxx
+    initial:
+      u: cos(x/16)*(1 + sin(x/16))
+    grid:
+      t: {to: 100, points: 251}
+      x: {from: pi/32, period: 32*pi, points: 1024}
+    tolerance: 1e-3
+  noise: 0.2
+  samples: 2000

@@ -1,0 +1,139 @@
+package simulate
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/internal/fault"
+)
+
+// problem takes a law and then its initial state for u, and perhaps for v.
+func problem(t testing.TB, grid Grid, texts ...string) Problem {
+	t.Helper()
+	p := Problem{Grid: grid}
+	for i := 0; i < len(texts); i += 2 {
+		law, err := equation.ParseLaw(texts[i], []string{"u", "v"}, grid.Names())
+		if err != nil {
+			t.Fatal(err)
+		}
+		initial, err := equation.ParseExpression(texts[i+1], nil, grid.Names())
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.Laws, p.Initial = append(p.Laws, law), append(p.Initial, initial)
+	}
+	return p
+}
+
+func circle(duration float64, points int) Grid {
+	return Grid{{"t", 0, duration, 11, 0}, {"x", 0, 2 * math.Pi, points + 1, 2 * math.Pi}}
+}
+
+func TestSolveMatchesClosedForms(t *testing.T) {
+	const coleHopf = "0.2*exp(-0.1*t)*sin(x)/(1.1 + exp(-0.1*t)*cos(x))"
+	line := Grid{{"t", 1, 3, 5, 0}, {"x", -4, 12, 33, 64}}
+	for name, test := range map[string]struct {
+		grid Grid
+		// texts holds each field's law and its solution, which is also its start.
+		texts []string
+	}{
+		"stiff and linear":      {circle(1, 64), []string{"u_t = u_xxx - 0.1*u_xxxx", "exp(-0.1*t)*sin(x - t) + exp(-1000*t)*sin(10*x - 1000*t)"}},
+		"burgers":               {circle(5, 64), []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
+		"fewer points than all": {circle(5, 6), []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
+		"odd count of points":   {circle(5, 7), []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
+		"points off the period": {Grid{{"t", 0, 5, 3, 0}, {"x", -1, 9, 40, 2 * math.Pi}}, []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
+		"tiny units":            {circle(5e-9, 64), []string{"u_t = 1e8*u_xx - 1e18*u*u_x", "let t = 1e9*t; 1e-9*" + coleHopf}},
+		"large offset":          {circle(5, 64), []string{"u_t = u_xx + u_x^2", "300 + log(2 + exp(-t)*cos(x))"}},
+		"soliton":               {line, []string{"u_t = -6*u*u_x - u_xxx", "sech((x - 2*t)/sqrt(2))^2"}},
+		"slope squared":         {circle(1, 64), []string{"u_t = u_xx + u_x^2", "log(2 + exp(-t)*cos(x))"}},
+		"forced from rest":      {circle(2, 128), []string{"u_t = 0.001*u_xx + (cos(t) + 1.024*sin(t))*cos(32*x)", "sin(t)*cos(32*x)"}},
+		"function of the field": {circle(2, 8), []string{"u_t = u_xx + exp(-u)", "log(t + 2)"}},
+		"two fields": {circle(1, 32), []string{
+			"u_t = -0.5*v_xx - (u^2 + v^2)*v", "0.5*cos(2*x - 1.75*t)",
+			"v_t = 0.5*u_xx + (u^2 + v^2)*u", "0.5*sin(2*x - 1.75*t)",
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := problem(t, test.grid, test.texts...)
+			fields, err := Solve(t.Context(), p)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for f, got := range fields {
+				want, err := Tabulate(t.Context(), p.Initial[f], p.Grid.Names(), p.Grid.Points())
+				if err != nil {
+					t.Fatal(err)
+				}
+				relative := floats.Distance(got, want, math.Inf(1)) / (floats.Max(want) - floats.Min(want))
+				t.Logf("error %.1e", relative)
+				if !(relative < 1e-7) {
+					t.Errorf("field %d is off by %.1e of its range", f, relative)
+				}
+			}
+		})
+	}
+}
+
+func TestSolveSaysWhyItFailed(t *testing.T) {
+	for _, test := range []struct {
+		law, initial string
+		maxWork      float64
+		want         error
+	}{
+		{"u_t = u^2", "1", 0, ErrBlowUp},
+		{"u_t = 100*u", "sin(x)", 0, ErrBlowUp},
+		{"u_t = sqrt(u)", "sin(x)", 0, ErrBlowUp},
+		{"u_t = -u*u_x", "sin(x)", 0, ErrUnresolved},
+		{"u_t = -u_xx", "sin(x)", 0, ErrBlowUp},
+		{"u_t = u_xx", "x", 0, ErrUnresolved},
+		{"u_t = -u^2*u_xxxx", "2 + sin(x)", 1e5, ErrTooStiff},
+	} {
+		p := problem(t, circle(2, 16), test.law, test.initial)
+		p.MaxWork, p.Tolerance = test.maxWork, 1e-3
+		if _, err := Solve(t.Context(), p); !errors.Is(err, test.want) || !errors.Is(err, fault.ErrInput) {
+			t.Errorf("%s from %s: got %v, want %v", test.law, test.initial, err, test.want)
+		}
+	}
+}
+
+func TestSolveRefusesWhatItCannotDo(t *testing.T) {
+	time, space := circle(1, 16)[0], circle(1, 16)[1]
+	for want, p := range map[string]Problem{
+		"first derivative in time": problem(t, circle(1, 16), "u_tt = u_xx", "sin(x)"),
+		"but not u_tx":             problem(t, circle(1, 16), "u_t = u_xt", "sin(x)"),
+		"but not v":                problem(t, circle(1, 16), "u_t = v", "sin(x)"),
+		"two equations":            problem(t, circle(1, 16), "u_t = u", "1", "u_t = 1", "1"),
+		"gives NaN":                problem(t, circle(1, 16), "u_t = u", "sqrt(sin(x))"),
+		"one coordinate of space":  problem(t, Grid{time}, "u_t = u", "1"),
+		"needs a period":           problem(t, Grid{time, {"x", 0, 1, 8, 0}}, "u_t = u", "1"),
+		"rising range":             problem(t, Grid{{"t", 1, 0, 8, 0}, space}, "u_t = u", "1"),
+		"the limit is":             problem(t, Grid{{"t", 0, 1, math.MaxInt, 0}, space}, "u_t = u", "1"),
+	} {
+		if _, err := Solve(t.Context(), p); !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestStepsAllocateNothingAndStopWhenCancelled(t *testing.T) {
+	p := problem(t, circle(1, 16), "u_t = u_xx - u*u_x + sin(u + t)", "sin(x)")
+	p.Tolerance, p.MaxWork = defaultTolerance, defaultMaxWork
+	ctx, cancel := context.WithCancel(t.Context())
+	in, err := newIntegrator(ctx, p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if allocations := testing.AllocsPerRun(3, func() { in.try(0.01) }); allocations != 0 {
+		t.Errorf("%g allocations", allocations)
+	}
+	cancel()
+	if err := in.advance(ctx, 1); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
