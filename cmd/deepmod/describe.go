@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/deepmod-go/deepmod"
+	"github.com/deepmod-go/deepmod/equation"
+)
+
+func describeProgress(p deepmod.Progress) string {
+	if len(p.Equations) == 0 {
+		return p.Stage
+	}
+	return joinEquations(p.Equations)
+}
+
+func joinEquations(equations []equation.Equation) string {
+	texts := make([]string, len(equations))
+	for i, e := range equations {
+		texts[i] = e.String()
+	}
+	return strings.Join(texts, ";  ")
+}
+
+// describeResult puts the equation first, where it is read at a glance.
+func describeResult(r *deepmod.Result) []string {
+	var lines []string
+	for _, e := range r.Equations {
+		lines = append(lines, e.String())
+	}
+	if len(r.Equations) == 0 {
+		lines = append(lines, "No equation was found.")
+	}
+	for _, e := range r.Equations {
+		if len(e.Terms) > 0 {
+			lines = append(append(lines, ""), termTable(e)...)
+		}
+	}
+	lines = append(lines, "", "Verdict: "+string(r.Verdict))
+	for _, sentence := range []string{r.Reason, r.Advice} {
+		if sentence != "" {
+			lines = append(lines, "  "+sentence)
+		}
+	}
+	for _, noise := range r.Noise {
+		lines = append(lines, fmt.Sprintf("Noise in %s: %.3g (%s of the signal's standard deviation)", noise.Field, noise.StdDev, percent(noise.Share)))
+	}
+	if len(r.Rivals) > 0 {
+		lines = append(lines, "Rivals, by how much worse they fit (Δχ²):")
+	}
+	for _, rival := range r.Rivals {
+		lines = append(lines, fmt.Sprintf("  %+7.1f  %s", rival.DeltaChi2, joinEquations(rival.Equations)))
+	}
+	return append(lines, fmt.Sprintf("%d samples, %d steps, %.1f s", r.Samples, r.Steps, r.Seconds))
+}
+
+func termTable(e equation.Equation) []string {
+	rows := [][]string{{"  term of " + e.LHS.String(), "coefficient", "std. error", "probability"}}
+	for _, s := range e.Terms {
+		rows = append(rows, []string{
+			"  " + s.Term.String(), fmt.Sprintf("%.5g", s.Coefficient), fmt.Sprintf("%.2g", s.StdError), fmt.Sprintf("%.2f", s.Probability),
+		})
+	}
+	return alignColumns(rows)
+}

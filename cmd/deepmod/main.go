@@ -1,0 +1,108 @@
+// Command deepmod finds the differential equation behind few, noisy measurements.
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/deepmod-go/deepmod"
+	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/internal/fault"
+)
+
+const (
+	exitFinished    = 0
+	exitFailed      = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+type commands struct {
+	Train trainCommand `cmd:"" help:"Find the equation behind data files, or a config."`
+	Bench benchCommand `cmd:"" help:"Measure recovery rates and speed on known equations."`
+}
+
+const description = `Find the differential equation behind few, noisy measurements.
+
+  deepmod train ks          a built-in example
+  deepmod train flow.csv    your data, with columns such as t, x and u`
+
+// An environment is what the commands use of the world. Tests supply their own.
+type environment struct {
+	stdout, stderr io.Writer
+	discover       func(context.Context, *dataset.Dataset, deepmod.Options) (*deepmod.Result, error)
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := run(ctx, os.Args[1:], &environment{os.Stdout, os.Stderr, deepmod.Discover})
+	stop()
+	os.Exit(status)
+}
+
+func run(ctx context.Context, args []string, env *environment) (status int) {
+	err := execute(ctx, args, env)
+	switch {
+	case err == nil:
+		return exitFinished
+	case ctx.Err() != nil:
+		env.say("deepmod: interrupted")
+		return exitInterrupted
+	}
+	env.say("deepmod: %v", err)
+	if errors.Is(err, deepmod.ErrInput) {
+		return exitBadInput
+	}
+	return exitFailed
+}
+
+func execute(ctx context.Context, args []string, env *environment) error {
+	helped := false
+	parser, err := kong.New(&commands{},
+		kong.Name("deepmod"),
+		kong.Description(description),
+		kong.Writers(env.stdout, env.stderr),
+		kong.Exit(func(int) { helped = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(env),
+		kong.WithHyphenPrefixedParameters(true), // so that a negative number gets its own message
+	)
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	switch {
+	case helped:
+		return nil
+	case err != nil:
+		return fault.Input("%w; see deepmod --help", err)
+	}
+	return command.Run()
+}
+
+// interruptible returns as soon as ctx ends, even if work is in a step that
+// cannot stop, such as reading a large file. The process is about to exit.
+func interruptible[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		value, err := work()
+		done <- outcome{value, err}
+	}()
+	select {
+	case o := <-done:
+		return o.value, o.err
+	case <-ctx.Done():
+		var none T
+		return none, ctx.Err()
+	}
+}

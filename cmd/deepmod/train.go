@@ -1,0 +1,140 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/deepmod-go/deepmod"
+	"github.com/deepmod-go/deepmod/configs"
+	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/plainjson"
+)
+
+type trainCommand struct {
+	Inputs  []string `arg:"" optional:"" name:"input" help:"Data files (CSV or .npy), a YAML config, or a built-in config's name."`
+	JSON    bool     `help:"Print the result as JSON."`
+	Out     string   `placeholder:"DIR" help:"The run's folder (default: a new one under runs/)."`
+	Seed    *uint64  `placeholder:"N" help:"The random seed (default: the config's, or 0)."`
+	Threads uint16   `placeholder:"N" help:"The most cores to use (default: all). The result is the same."`
+	Set     []string `sep:"none" placeholder:"KEY=VALUE" help:"Set a config key to a YAML value. May be repeated."`
+}
+
+// Help is shown by train --help.
+func (*trainCommand) Help() string {
+	return `A table needs a row for each sample and a header such as t,x,u. Several tables are several experiments. The paper's cases are built in: ks, burgers, kdv and newell-whitehead.
+
+Examples:
+
+  deepmod train ks
+  deepmod train flow.csv --json
+  deepmod train u.npy x.npy t.npy --set 'data.axes=[x,t]'
+  deepmod train assay.csv --set data.time=Hour --set 'data.fields=[Density]'
+  deepmod train burgers --set data.noise=0.1 --seed 3
+
+The verdict is found, ambiguous or none. The exit status is 0 with any verdict, 2 for bad input, 1 for another failure, and 130 if interrupted.`
+}
+
+// Run finds the equation, saves the result and shows it.
+func (c *trainCommand) Run(ctx context.Context, env *environment) error {
+	p, err := interruptible(ctx, func() (problem, error) { return c.load(ctx) })
+	if err != nil {
+		return err
+	}
+	folder, err := openFolder(c.Out, p.name)
+	if err != nil {
+		return err
+	}
+	defer folder.removeIfEmpty()
+	file, err := folder.claimResult()
+	if err != nil {
+		return err
+	}
+	defer file.release()
+
+	result, err := p.solve(ctx, env)
+	if err != nil {
+		return err
+	}
+	// Neither a failed save nor a closed pipe may cost the other copy.
+	encoded, saveErr := plainjson.Indented(result)
+	if saveErr == nil {
+		saveErr = file.save(encoded)
+	}
+	showErr := env.show(result, describeResult(result), c.JSON)
+	if saveErr != nil {
+		return fmt.Errorf("the result was not saved: %w", saveErr)
+	}
+	env.say("Saved in %s", file.path)
+	return showErr
+}
+
+// A problem is a discovery that is ready to start.
+type problem struct {
+	name    string
+	data    *dataset.Dataset
+	notes   []string
+	options deepmod.Options
+}
+
+func (c *trainCommand) load(ctx context.Context) (problem, error) {
+	config, err := c.config()
+	if err != nil {
+		return problem{}, err
+	}
+	if c.Seed != nil {
+		config.Seed = *c.Seed
+	}
+	p := problem{name: config.Name}
+	if p.data, p.notes, err = config.Dataset(ctx); err != nil {
+		return problem{}, err
+	}
+	if d := config.Data; d.Simulate != nil || d.Noise > 0 || d.Samples > 0 || len(d.Window) > 0 {
+		p.notes = append(p.notes, fmt.Sprintf("%s: using %d samples of %s over %s, with %.4g%% noise added", p.name, p.data.Count(0),
+			strings.Join(p.data.Fields, ", "), strings.Join(p.data.Coordinates, ", "), 100*config.Data.Noise))
+	}
+	p.options, err = deepmod.OptionsFor(config, p.data)
+	p.options.Threads = int(c.Threads)
+	return p, err
+}
+
+func (c *trainCommand) config() (*configs.Config, error) {
+	switch {
+	case len(c.Inputs) == 0 && len(c.Set) == 0:
+		return nil, fault.Input("train needs data files or a config; try deepmod train ks")
+	case !slices.ContainsFunc(c.Inputs, isConfig):
+		return configs.ForFiles(c.Inputs, c.Set)
+	case len(c.Inputs) > 1:
+		return nil, fault.Input("%s is not a data file; give one config, or data files alone", c.Inputs[slices.IndexFunc(c.Inputs, isConfig)])
+	}
+	return configs.Load(c.Inputs[0], c.Set)
+}
+
+func isConfig(input string) bool {
+	switch strings.ToLower(filepath.Ext(input)) {
+	case ".yaml", ".yml":
+		return true
+	case "":
+		// A bare word that is no file is a built-in's name, perhaps mistyped.
+		_, err := os.Stat(input)
+		return slices.Contains(configs.Names(), input) || err != nil && input == filepath.Base(input)
+	}
+	return false
+}
+
+func (p problem) solve(ctx context.Context, env *environment) (*deepmod.Result, error) {
+	for _, note := range p.notes {
+		env.say("%s", note)
+	}
+	meter := newMeter(env.stderr, 2*time.Second)
+	defer meter.close()
+	p.options.Progress = func(progress deepmod.Progress) {
+		meter.update(progress.Fraction, func() string { return describeProgress(progress) })
+	}
+	return interruptible(ctx, func() (*deepmod.Result, error) { return env.discover(ctx, p.data, p.options) })
+}

@@ -1,0 +1,25 @@
+package deepmod
+
+import (
+	"github.com/deepmod-go/deepmod/configs"
+	"github.com/deepmod-go/deepmod/dataset"
+)
+
+// OptionsFor returns the options that a config sets, with its terms read in the
+// data's names. It passes on nothing of how the data was made.
+func OptionsFor(config *configs.Config, data *dataset.Dataset) (Options, error) {
+	terms, require, forbid, err := config.Terms(data)
+	if err != nil {
+		return Options{}, err
+	}
+	return Options{
+		Recipe:   config.Recipe,
+		Degree:   config.Library.Degree,
+		Order:    config.Library.Order,
+		Terms:    terms,
+		Require:  require,
+		Forbid:   forbid,
+		MaxSteps: config.Training.MaxSteps,
+		Seed:     config.Seed,
+	}, nil
+}
