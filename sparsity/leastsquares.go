@@ -1,0 +1,99 @@
+package sparsity
+
+import (
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/deepmod-go/deepmod/internal/linalg"
+)
+
+// LeastSquares fits a target on any subset of a matrix's columns, at a cost that
+// does not grow with the number of rows. It works by orthogonalisation, so
+// nearly dependent columns keep their accuracy.
+type LeastSquares struct {
+	// columns are those of R in [x y] = QR, which have the same inner products.
+	columns linalg.Matrix
+	norms   []float64
+}
+
+// NewLeastSquares prepares to fit y on the columns of x.
+func NewLeastSquares(x mat.Matrix, y mat.Vector) (*LeastSquares, error) {
+	unit, norms, err := unitColumns(x, y)
+	if err != nil {
+		return nil, err
+	}
+	l, shares := &LeastSquares{linalg.NewMatrix(unit.Rows, unit.Rows), norms}, make([]float64, unit.Rows)
+	for i := range unit.Rows {
+		linalg.Eliminate(unit, i, shares)
+		for j, share := range shares {
+			l.columns.Row(j)[i] = share
+		}
+	}
+	return l, nil
+}
+
+// reduce takes the support's columns out of copies of the columns from first on.
+// It returns those copies, and the rows of the triangular factor.
+func (l *LeastSquares) reduce(support Support, first int) (left, triangle linalg.Matrix) {
+	k := len(support)
+	left = linalg.NewMatrix(k+l.columns.Rows-first, l.columns.Columns)
+	for i, j := range support {
+		copy(left.Row(i), l.columns.Row(j))
+	}
+	copy(left.RowRange(k, left.Rows).Data, l.columns.RowRange(first, l.columns.Rows).Data)
+	triangle = linalg.NewMatrix(k, left.Rows)
+	for i := range k {
+		linalg.Eliminate(left, i, triangle.Row(i))
+	}
+	return left.RowRange(k, left.Rows), triangle
+}
+
+// A Fit is the least-squares solution on one support.
+type Fit struct {
+	Support Support
+	// Coefficients has an entry for each column of the support. That of a column
+	// which the earlier ones span is zero.
+	Coefficients []float64
+	// Residual is the sum of the squared residuals.
+	Residual float64
+	// Root times its own transpose is (XᵀX)⁻¹. It has a row for each coefficient.
+	Root [][]float64
+}
+
+// Fit solves for the columns of one support.
+func (l *LeastSquares) Fit(support Support) Fit {
+	k, target := len(support), l.columns.Rows-1
+	left, triangle := l.reduce(support, target)
+	fit := Fit{support, make([]float64, k), floats.Dot(left.Row(0), left.Row(0)) * l.norms[target] * l.norms[target], make([][]float64, k)}
+	projection := make([]float64, k)
+	for i := k - 1; i >= 0; i-- {
+		row := triangle.Row(i)
+		projection[i], fit.Root[i] = row[k]*l.norms[target], make([]float64, k)
+		if row[i] > 0 {
+			fit.Root[i][i] = 1
+			for j := i + 1; j < k; j++ {
+				floats.AddScaled(fit.Root[i], -row[j]*l.norms[support[j]], fit.Root[j])
+			}
+			floats.Scale(1/(row[i]*l.norms[support[i]]), fit.Root[i])
+		}
+		fit.Coefficients[i] = floats.Dot(fit.Root[i], projection)
+	}
+	return fit
+}
+
+// Additions returns the support's residual, and its residual with each column added.
+func (l *LeastSquares) Additions(support Support) (residual float64, with []float64) {
+	left, _ := l.reduce(support, 0)
+	target := left.Row(left.Rows - 1)
+	scale := l.norms[left.Rows-1] * l.norms[left.Rows-1]
+	residual = floats.Dot(target, target)
+	with = make([]float64, left.Rows-1)
+	for j := range with {
+		with[j] = residual * scale
+		if square := floats.Dot(left.Row(j), left.Row(j)); square > linalg.Negligible*linalg.Negligible {
+			share := floats.Dot(left.Row(j), target)
+			with[j] = max(residual-share*share/square, 0) * scale
+		}
+	}
+	return residual * scale, with
+}
