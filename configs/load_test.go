@@ -93,7 +93,7 @@ func checkMessage(t *testing.T, err error, want string) {
 func TestErrorsInAFileNameTheLine(t *testing.T) {
 	const data = "data:\n  file: a.csv\n"
 	for text, want := range map[string]string{
-		data + "libary: {}":                 `case.yaml:3: unknown key "libary"; did you mean "library"?`,
+		data + "librray: {}":                `case.yaml:3: unknown key "librray"; did you mean "library"?`,
 		data + "  nosie: 1":                 `case.yaml:3: unknown key "data.nosie"; did you mean "noise"?`,
 		data + "noise: 1":                   `case.yaml:3: unknown key "noise"; did you mean "data.noise"?`,
 		data + "  seed: 1":                  `did you mean "seed", at the top level?`,

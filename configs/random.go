@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/sampleuv"
 
@@ -75,14 +76,15 @@ func drawInitial(rng *rand.Rand, length float64) string {
 	if rng.IntN(2) == 0 {
 		offset = amplitude * (0.5 + 2.5*rng.Float64())
 	}
-	text := fmt.Sprintf("let s = 2*pi*x/%g; %.3g", length, offset)
+	parts := []string{fmt.Sprintf("let s = 2*pi*x/%g; %.3g", length, offset)}
 	modes := rng.Perm(7)[:4+rng.IntN(3)]
 	slices.Sort(modes)
 	for _, mode := range modes {
 		k := float64(mode + 1)
-		text += fmt.Sprintf(" + %.3g*sin(%g*s + %.2f)", amplitude*(0.5+0.5*rng.Float64())/math.Sqrt(k), k, 2*math.Pi*rng.Float64())
+		height := amplitude * (0.5 + 0.5*rng.Float64()) / math.Sqrt(k)
+		parts = append(parts, fmt.Sprintf("%.3g*sin(%g*s + %.2f)", height, k, 2*math.Pi*rng.Float64()))
 	}
-	return text
+	return strings.Join(parts, " + ")
 }
 
 func tabulateInitial(ctx context.Context, text string, length float64) (*record, error) {

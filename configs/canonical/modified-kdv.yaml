@@ -11,7 +11,7 @@ data:
         let c = a*b*((p - q)/(p + q))^2;
         2*((p*a + q*b)*(1 - c) + (a + b)*(p + q)*c) / ((1 - c)^2 + (a + b)^2)
     grid:
-      t: {from: -3, to: 3, points: 101}
-      x: {from: -10, to: 10, points: 256}
+      t: {from: -3, to: 3, points: 201}
+      x: {from: -10, to: 10, points: 512}
   noise: 0.2
   samples: 2000
