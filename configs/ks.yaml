@@ -7,7 +7,7 @@ data:
     grid:
       t: {to: 100, points: 251}
       x: {from: pi/32, period: 32*pi, points: 1024}
-    tolerance: 1e-3
+    tolerance: 3e-3
   window: {t: [45.1, 49.9], x: [45, .inf]}
   noise: 0.5
   samples: 2000
