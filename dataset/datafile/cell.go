@@ -87,7 +87,7 @@ func parseDate(text string) (time.Time, bool) {
 func whyNotNumber(text string, k kind) string {
 	switch value, _ := strconv.ParseFloat(text, 64); {
 	case k == unclearDate:
-		return "is a date whose day and month could be in either order; write dates as 2024-03-31"
+		return "is a date that does not start with its year; write dates as 2024-03-31, where day and month cannot be swapped"
 	case k == date:
 		return "is a date, in a column of numbers"
 	case math.IsInf(value, 0):

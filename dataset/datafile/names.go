@@ -14,8 +14,9 @@ var (
 	units            = regexp.MustCompile(`\s*(\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})`)
 	notInName        = regexp.MustCompile(`[^\pL\p{Nd}]+`)
 	startsWithLetter = regexp.MustCompile(`^\pL`)
-	// pandas calls its index so when a file has been read and saved again.
-	unnamed = regexp.MustCompile(`^(Unnamed: \d+)?$`)
+	// Columns that number the rows or the runs measure nothing. "Unnamed: 0" is pandas' index, saved twice.
+	rowLabel = regexp.MustCompile(`^(?i:|unnamed: \d+|index|id)$`)
+	runLabel = regexp.MustCompile(`^(?i:run|experiment|trial|replicate)$`)
 )
 
 var spaceNames = []string{"x", "y", "z"}

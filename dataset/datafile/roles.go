@@ -89,16 +89,7 @@ func (t *table) assignRoles(clock *column, options Options) (r roles, err error)
 	if r.fields, err = t.allNamed(options.Fields, "data.fields"); err != nil {
 		return r, err
 	}
-	free := func(c *column) bool { return !r.uses(c) && c.content == holdsNumbers && !unnamed.MatchString(c.header) }
-	var positions, others []*column
-	for _, c := range slices.SortedFunc(slices.Values(t.columns), func(a, b *column) int { return compareNames(a.header, b.header) }) {
-		switch {
-		case !r.uses(c) && options.Space == nil && isSpaceName(c.header):
-			positions = append(positions, c)
-		case free(c) && len(options.Fields) == 0:
-			others = append(others, c)
-		}
-	}
+	positions, others := t.candidates(r, options)
 	for _, c := range slices.Concat(positions, others) {
 		if err := t.usable(c); err != nil {
 			return r, err
@@ -111,14 +102,31 @@ func (t *table) assignRoles(clock *column, options Options) (r roles, err error)
 		}
 	}
 	if len(options.Fields) == 0 {
-		r.fields = slices.Concat(positions, others)
-		slices.SortFunc(r.fields, func(a, b *column) int { return compareNames(a.header, b.header) })
+		r.fields = slices.SortedFunc(slices.Values(slices.Concat(positions, others)), compareColumns)
 	}
 	if len(r.fields) == 0 {
 		return r, fault.Input("%s: no column of numbers is left to be a field; the columns are %s", t.source, t.allHeaders())
 	}
 	return r, nil
 }
+
+// candidates lists the columns whose role is left to infer: those named as
+// space is, and the other columns of measurements.
+func (t *table) candidates(chosen roles, options Options) (positions, others []*column) {
+	for _, c := range slices.SortedFunc(slices.Values(t.columns), compareColumns) {
+		switch {
+		case chosen.uses(c) || rowLabel.MatchString(c.header):
+		case runLabel.MatchString(c.header) && len(c.values) == len(chosen.time.values) && labelsBlocks(c.values, timeBlocks(chosen.time.values)):
+		case options.Space == nil && isSpaceName(c.header):
+			positions = append(positions, c)
+		case len(options.Fields) == 0 && c.content == holdsNumbers:
+			others = append(others, c)
+		}
+	}
+	return positions, others
+}
+
+func compareColumns(a, b *column) int { return compareNames(a.header, b.header) }
 
 // names spells the coordinates and fields as equations will.
 func (r roles) names(source string) (coordinates, fields []string, err error) {

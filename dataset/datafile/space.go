@@ -49,6 +49,22 @@ func (t *table) inferSpace(clock *column, named []*column, hasField bool) (space
 		t.source, strings.Join(names, ","))
 }
 
+// checkNoHiddenSpace stops a field on a line from being read as an ODE only
+// because its position has a name other than x.
+func (t *table) checkNoHiddenSpace(clock *column, fields []*column) error {
+	if times := slices.Sorted(slices.Values(clock.values)); len(fields) < 2 || len(slices.Compact(times)) == len(clock.values) {
+		return nil
+	}
+	blocks := timeBlocks(clock.values)
+	for _, c := range slices.Backward(fields) {
+		if measureMotion(clock.values, c.values, blocks).onGrid {
+			return fault.Input("%s: column %s takes the same values at every time; if it is space, say so: --set 'data.space=[%s]', and otherwise list data.fields",
+				t.source, quote(c.header), termName(c.header))
+		}
+	}
+	return nil
+}
+
 // motion describes how a column's values move with time.
 type motion struct {
 	constant bool

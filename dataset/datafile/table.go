@@ -56,6 +56,11 @@ func (t *table) dataset(options Options) (*dataset.Dataset, string, error) {
 	if data.Coordinates, data.Fields, err = r.names(t.source); err != nil {
 		return nil, "", err
 	}
+	if options.Space == nil && len(options.Fields) == 0 && len(r.space) == 0 {
+		if err := t.checkNoHiddenSpace(clock, r.fields); err != nil {
+			return nil, "", err
+		}
+	}
 	coordinates := valuesOf(r.coordinates())
 	for _, spans := range splitRuns(coordinates[0], coordinates[1:]) {
 		var experiment dataset.Experiment
