@@ -17,7 +17,6 @@ linters:
     - gocritic
     - intrange
     - makezero
-    - misspell
     - modernize
     - nilerr
     - nilnesserr

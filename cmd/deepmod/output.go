@@ -61,12 +61,12 @@ func alignColumns(rows [][]string) []string {
 	for _, row := range rows {
 		width = max(width, len([]rune(printable(row[0]))))
 	}
-	var text strings.Builder
+	var text strings.Builder // writing to it cannot fail
 	table := tabwriter.NewWriter(&text, 0, 0, 0, ' ', tabwriter.AlignRight)
 	for _, row := range rows {
-		fmt.Fprintf(table, "%-*s\t  %s\t\n", width, printable(row[0]), strings.Join(row[1:], "\t  "))
+		_, _ = fmt.Fprintf(table, "%-*s\t  %s\t\n", width, printable(row[0]), strings.Join(row[1:], "\t  "))
 	}
-	_ = table.Flush() // into a strings.Builder, which cannot fail
+	_ = table.Flush()
 	return splitLines(text.String())
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -165,5 +166,32 @@ func TestBadSpecs(t *testing.T) {
 		if !errors.Is(err, deepmod.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want bad input with %q", err, want)
 		}
+	}
+}
+
+func TestDrawnCasesShareARow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("draws and simulates equations")
+	}
+	summary := mustRun(t, scripted(t, new(atomic.Int32)), Spec{Sources: []string{drawnSuite}, Seeds: 1, FirstSeed: 3}, t.TempDir())
+	if len(summary.Rows) != 1 || summary.Rows[0].Case != drawnSuite || summary.Rows[0].Runs < 2 {
+		t.Errorf("got %+v", summary.Rows)
+	}
+}
+
+func TestSetChangesNothingElseInASuite(t *testing.T) {
+	hashes := func(sets ...string) []string {
+		plan, err := Spec{Sources: []string{"paper", "canonical", "null"}, Seeds: 1, Sets: sets}.Plan(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var all []string
+		for _, trial := range plan.trials {
+			all = append(all, trial.row+" "+trial.hash)
+		}
+		return all
+	}
+	if with, without := hashes("training.max_steps=0"), hashes(); !slices.Equal(with, without) {
+		t.Errorf("setting a default gave %v, want %v", with, without)
 	}
 }
