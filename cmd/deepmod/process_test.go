@@ -57,7 +57,7 @@ func TestProcessStopsAtCtrlC(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send an interrupt to a process")
 	}
-	command := process(t, "train", "burgers", "--set", "recipe=paper")
+	command := process(t, "train", "ks", "--threads", "1")
 	stderr, err := command.StderrPipe()
 	if err == nil {
 		err = command.Start()
