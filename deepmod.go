@@ -3,10 +3,11 @@ package deepmod
 
 import (
 	"context"
-	"errors"
+	"time"
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/training"
 )
 
 // ErrInput matches, with [errors.Is], every error caused by the data or the options.
@@ -14,5 +15,10 @@ var ErrInput = fault.ErrInput
 
 // Discover finds the equations that the data obeys.
 func Discover(ctx context.Context, data *dataset.Dataset, options Options) (*Result, error) {
-	return nil, errors.ErrUnsupported
+	start := time.Now()
+	outcome, err := training.Run(ctx, data, options.settings())
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Format: Format, Outcome: outcome, Seconds: time.Since(start).Seconds(), Seed: options.Seed}, nil
 }

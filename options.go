@@ -1,6 +1,12 @@
 package deepmod
 
-import "github.com/deepmod-go/deepmod/equation"
+import (
+	"cmp"
+
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/library"
+	"github.com/deepmod-go/deepmod/training"
+)
 
 // Options tune a discovery. The zero value is the default, and suits any data.
 type Options struct {
@@ -22,12 +28,15 @@ type Options struct {
 }
 
 // Progress is a snapshot of a running discovery.
-type Progress struct {
-	// Stage says what is being done, in a few words.
-	Stage string
-	Steps int
-	// Fraction estimates how much of the work is done. It never falls.
-	Fraction float64
-	// Equations is the best answer so far, and empty until there is one.
-	Equations []equation.Equation
+type Progress = training.Progress
+
+func (o Options) settings() training.Settings {
+	return training.Settings{
+		Recipe: cmp.Or(training.Recipe(o.Recipe), training.Auto),
+		Library: library.Spec{
+			Degree: *cmp.Or(o.Degree, new(library.DefaultDegree)), Order: *cmp.Or(o.Order, new(library.DefaultOrder)),
+			Terms: o.Terms, Require: o.Require, Forbid: o.Forbid,
+		},
+		MaxSteps: o.MaxSteps, Threads: o.Threads, Seed: o.Seed, Progress: o.Progress,
+	}
 }

@@ -93,3 +93,21 @@ func (n Network) Jets(at [][]float64, series ...autodiff.Series) [][][]float64 {
 	}
 	return jets
 }
+
+// RescaleInput changes the network so that it gives at x what it gave at scale·x + shift.
+func (n Network) RescaleInput(input int, scale, shift float64) {
+	layer := n.Layer(0)
+	weights, biases := layer.Row(input), layer.Row(layer.Rows-1)
+	for i, weight := range weights {
+		weights[i], biases[i] = float32(scale*float64(weight)), float32(float64(biases[i])+shift*float64(weight))
+	}
+}
+
+// RescaleOutput changes the network so that it gives scale·y + shift where it gave y.
+func (n Network) RescaleOutput(output int, scale, shift float64) {
+	layer := n.Layer(n.Layers() - 1)
+	for row := range layer.Rows {
+		layer.Row(row)[output] *= float32(scale)
+	}
+	layer.Row(layer.Rows - 1)[output] += float32(shift)
+}

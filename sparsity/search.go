@@ -33,6 +33,12 @@ func (s Search) Cost(support Support) float64 {
 	return cost
 }
 
+// Allows reports whether a support that has the required columns is within the search's limits.
+func (s Search) Allows(support Support) bool {
+	return len(support) <= max(s.MaxColumns, len(s.Require)) &&
+		!slices.ContainsFunc(support, func(j int) bool { return slices.Contains(s.Forbid, j) })
+}
+
 // With returns the union of s and some columns.
 func (s Support) With(columns ...int) Support {
 	union := slices.Concat(s, columns)
@@ -65,7 +71,7 @@ func (s Search) Run(problem *LeastSquares, starts []Support) []Candidate {
 		return !was
 	}
 	add := func(support Support, residual func() float64) {
-		if len(support) <= max(s.MaxColumns, len(s.Require)) && first(scored, support) {
+		if s.Allows(support) && first(scored, support) {
 			candidates = append(candidates, Candidate{support, residual()/s.Variance + s.Cost(support)})
 		}
 	}
@@ -76,9 +82,7 @@ func (s Search) Run(problem *LeastSquares, starts []Support) []Candidate {
 		residual, with := problem.Additions(base)
 		add(base, func() float64 { return residual })
 		for j := range with {
-			if !slices.Contains(s.Forbid, j) {
-				add(base.With(j), func() float64 { return with[j] })
-			}
+			add(base.With(j), func() float64 { return with[j] })
 		}
 	}
 

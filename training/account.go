@@ -1,0 +1,83 @@
+package training
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/deepmod-go/deepmod/sparsity"
+)
+
+// An account divides the misfit in one window into noise and the rest, as
+// variances in the network's units.
+type account struct {
+	samples int
+	// total is the misfit per degree of freedom.
+	total float64
+	// strain is the part that lies in the equation's residual, beyond what noise
+	// puts there. It is the network's own error, or the equation's.
+	strain float64
+	// pattern is the part that neighbouring samples share, beyond what noise
+	// would give them, and patternError is its standard error.
+	pattern, patternError float64
+}
+
+func (l *linearisation) account(w *window, fit sparsity.Fit) account {
+	residual, n := l.residual(fit), len(w.values)
+	a := account{samples: n, total: floats.Dot(residual, residual) * l.inflation(w)}
+	a.strain = max(floats.Dot(residual[n:], residual[n:])-l.leak*a.total, 0)
+	floats.Scale(math.Sqrt(float64(n)), residual[:n])
+	a.pattern, a.patternError = shared(residual[:n], w.neighbours)
+	a.pattern -= l.shared * a.total
+	return a
+}
+
+// smooth is the part of the misfit that is surely not noise.
+func (a account) smooth() float64 { return a.strain + max(a.pattern-2.5*a.patternError, 0) }
+
+// noise is the variance of the mean of the noise, which averages out over the samples.
+func (a account) noise() float64 { return a.total / float64(a.samples) }
+
+// uncertainty is the variance that the coefficients' errors scale with. A smooth
+// misfit averages out like some 150 samples of noise, however many there are.
+func (a account) uncertainty() float64 { return a.noise() + a.smooth()/150 }
+
+// unit is the change of total that makes one unit of χ² between masks. It is
+// more wary than uncertainty, because a search finds the term that best exploits
+// the network's error. Its floor takes a term that moves the field by under some
+// 0.05% for the data's rounding.
+func (a account) unit() float64 {
+	return a.noise() + a.smooth()/50 + 2e-8
+}
+
+// fits reports whether the misfit is noise, but for a part too faint to matter.
+func (a account) fits() bool { return a.pattern+a.strain < 4*a.patternError+2e-4 }
+
+// fitting counts the windows whose misfit is noise.
+func (t *trial) fitting() int {
+	count := 0
+	for _, a := range t.accounts {
+		if a.fits() {
+			count++
+		}
+	}
+	return count
+}
+
+// noise estimates the measurements' noise, from the best trial's misfit.
+func (c *contest) noise() Noise {
+	var variance, samples float64
+	var values []float64
+	for i, w := range c.windows {
+		a := c.best.accounts[i]
+		variance += max(a.total-a.smooth(), 0) * w.unweighted * float64(len(w.values))
+		samples, values = samples+float64(len(w.values)), append(values, w.values...)
+	}
+	variance /= samples
+	p := c.windows[0].problem
+	return Noise{
+		Field: p.left.Field, StdDev: math.Sqrt(variance) * p.fieldUnit, Outliers: c.outliers,
+		Share: math.Sqrt(variance / max(stat.PopVariance(values, nil)-variance, 0)),
+	}
+}

@@ -1,0 +1,51 @@
+package training
+
+import "github.com/deepmod-go/deepmod/equation"
+
+// A Verdict says how far the data supports the equations.
+type Verdict string
+
+const (
+	// Found means that one equation explains the data, and no rival does.
+	Found Verdict = "found"
+	// Ambiguous means that the data cannot tell the equation from others.
+	Ambiguous Verdict = "ambiguous"
+	// None means that nothing in the library explains the data.
+	None Verdict = "none"
+)
+
+// An Outcome is what a discovery found, in the data's own units.
+type Outcome struct {
+	Verdict Verdict `json:"verdict"`
+	// Reason explains a verdict other than Found, and Advice says what data or
+	// setting could settle it. Each is a plain sentence.
+	Reason string `json:"reason,omitempty"`
+	Advice string `json:"advice,omitempty"`
+	// Equations has one entry for each field, and is empty with None.
+	Equations []equation.Equation `json:"equations"`
+	Rivals    []Rival             `json:"rivals"`
+	Noise     []Noise             `json:"noise"`
+	// Samples counts the measurements that the fit used.
+	Samples int `json:"samples"`
+	// Steps counts the optimiser's steps.
+	Steps int `json:"steps"`
+}
+
+// A Rival is another set of equations that the data does not rule out.
+type Rival struct {
+	Equations []equation.Equation `json:"equations"`
+	// DeltaChi2 is its misfit less the result's, in units of the noise's
+	// variance. It is negative for a rival that fits better with more terms.
+	DeltaChi2 float64 `json:"delta_chi2"`
+}
+
+// Noise is the estimated measurement noise of one field.
+type Noise struct {
+	Field string `json:"field"`
+	// StdDev is in the field's units.
+	StdDev float64 `json:"std_dev"`
+	// Share is StdDev over the standard deviation of the field without noise.
+	Share float64 `json:"share"`
+	// Outliers counts the samples that were set aside, or made to count for less.
+	Outliers int `json:"outliers"`
+}

@@ -1,0 +1,129 @@
+package training
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/nn"
+	"github.com/deepmod-go/deepmod/sparsity"
+)
+
+// The paper's schedule, in epochs. An epoch is one step on all the training samples.
+const (
+	checkPeriod    = 25
+	testPatience   = 2000
+	testGain       = 1e-5
+	selectPeriod   = 1000
+	normPatience   = 5000
+	normTolerance  = 1e-2
+	maxPaperEpochs = 100_000
+)
+
+// A paperRun is the state of the published recipe.
+type paperRun struct {
+	*window
+	network   nn.Network
+	optimiser optimiser
+	// fit is the mask, with its coefficients at the last check.
+	fit   sparsity.Fit
+	epoch int
+	// The coefficients' norm has stayed near steadyNorm since the epoch steadySince.
+	steadyNorm  float64
+	steadySince int
+}
+
+// paper is the recipe of Tod, Both and Kusters. The referee has no say in its
+// mask or its coefficients, and only adds the standard errors and the verdict.
+func (t *trainer) paper(ctx context.Context, blank problem, samples dataset.Samples) (Outcome, error) {
+	r := newPaperRun(t.newWindow(blank.withSamples(samples, byLargest, byLargest)))
+	t.announce("training on the whole library")
+	err := r.trainUntilStale(ctx)
+	for first := true; err == nil && (first || t.allows(1) && !r.converged()); first = false {
+		if err = r.selectMask(ctx); err == nil {
+			until := r.epoch + selectPeriod
+			err = r.trainWhile(ctx, func(*loss) bool { return r.epoch < until && !r.converged() })
+			t.announce("training on the mask", r.equation(r.fit))
+		}
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	return t.review(ctx, r, t.newWindow(blank.withSamples(samples, toUnitRange, standardise)))
+}
+
+func newPaperRun(w *window) *paperRun {
+	return &paperRun{
+		window: w, optimiser: newAdam(), fit: sparsity.Fit{Support: w.everyTerm()},
+		network: nn.NewSiren(nn.Architecture{Inputs: len(w.at), Width: 65, Depth: 4, Outputs: 1}, w.rng),
+	}
+}
+
+// layout takes the residual at the training samples. The last fifth are for testing.
+func (r *paperRun) layout() layout {
+	return layout{points: len(r.values) - r.heldOut(), atSamples: true}
+}
+
+// trainWhile trains on the mask, and asks at each check whether to go on.
+func (r *paperRun) trainWhile(ctx context.Context, goOn func(*loss) bool) error {
+	start := r.epoch
+	l, err := r.train(ctx, r.network, stage{
+		law: law{terms: r.termsOf(r.fit.Support)}, layout: r.layout(), optimiser: r.optimiser,
+		weigh: func(l *loss, step int) bool {
+			samples, residuals, _ := l.split(l.weights)
+			fill(samples[:l.points], 1/float64(l.points))
+			fill(residuals, 1/float64(l.points))
+			if r.epoch = start + step; r.epoch%checkPeriod != 0 {
+				return true
+			}
+			r.watchNorm(l)
+			return goOn(l)
+		},
+	})
+	if err == nil {
+		r.network, r.fit.Coefficients = l.network, l.coefficients
+	}
+	return err
+}
+
+// trainUntilStale trains until the test error stops falling, and goes back to where it was least.
+func (r *paperRun) trainUntilStale(ctx context.Context) error {
+	best, least, leastEpoch := r.network, math.Inf(1), 0
+	err := r.trainWhile(ctx, func(l *loss) bool {
+		if test := meanSquare(l.errors[l.points:len(r.values)]); test < least-testGain {
+			best, least, leastEpoch = l.network.Clone(), test, r.epoch
+		}
+		return r.epoch < min(leastEpoch+testPatience, maxPaperEpochs)
+	})
+	r.network = best
+	return err
+}
+
+// watchNorm follows the 1-norm of the coefficients, as they are for columns of unit norm.
+func (r *paperRun) watchNorm(l *loss) {
+	norm := 0.0
+	for j, coefficient := range l.coefficients {
+		norm += math.Abs(coefficient) * floats.Norm(l.columns.Row(j), 2)
+	}
+	if norm /= floats.Norm(l.columns.Row(len(l.terms)), 2); math.Abs(norm-r.steadyNorm) >= normTolerance {
+		r.steadyNorm, r.steadySince = norm, r.epoch
+	}
+}
+
+func (r *paperRun) converged() bool {
+	return r.epoch >= min(r.steadySince+normPatience, maxPaperEpochs)
+}
+
+// selectMask runs rAdaLasso on the network's own Θ.
+func (r *paperRun) selectMask(ctx context.Context) error {
+	all := newRows(r.problem, r.network.Sizes, law{terms: r.terms}, r.layout(), r.pool)
+	jets := make([]float64, all.tape.Size())
+	all.tape.Forward(jets, r.network.Flat)
+	all.evaluateTerms(jets, false)
+	x, y := regressionOf(all.columns)
+	selection, err := sparsity.RandomisedAdaptive{}.Select(ctx, x, y, r.rng)
+	r.fit = sparsity.Fit{Support: selection.Support.With(r.required...)}
+	return err
+}

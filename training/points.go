@@ -1,0 +1,73 @@
+package training
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/spatial/kdtree"
+	"gonum.org/v1/gonum/stat/distmv"
+	"gonum.org/v1/gonum/stat/samplemv"
+)
+
+// Points are stored by coordinate: at[c][i] is coordinate c of point i.
+
+func newPoints(coordinates, n int) [][]float64 {
+	at := make([][]float64, coordinates)
+	for c := range at {
+		at[c] = make([]float64, n)
+	}
+	return at
+}
+
+// scatter moves the points to fresh places in [-1, 1] along each coordinate. They
+// form a lattice with a random shift, which is evener than independent draws.
+func scatter(at [][]float64, rng *rand.Rand) [][]float64 {
+	stride := 1 / float64(len(at[0]))
+	for c, coordinate := range at {
+		x := rng.Float64()
+		for i := range coordinate {
+			if x += stride; x >= 1 {
+				x--
+			}
+			coordinate[i] = 2*x - 1
+		}
+		// The metallic ratios, from the golden one on, are far from any fraction.
+		stride = (math.Sqrt(float64((c+1)*(c+1)+4)) - float64(c+1)) / 2
+	}
+	return at
+}
+
+// halton returns n points of a Halton sequence, in [-1, 1] along each coordinate.
+func halton(coordinates, n int, rng *rand.Rand) [][]float64 {
+	unit := mat.NewDense(n, coordinates, nil)
+	samplemv.Halton{Kind: samplemv.Owen, Q: distmv.NewUnitUniform(coordinates, nil), Src: rng}.Sample(unit)
+	at := newPoints(coordinates, n)
+	for c, coordinate := range at {
+		for i := range coordinate {
+			coordinate[i] = 2*unit.At(i, c) - 1
+		}
+	}
+	return at
+}
+
+// nearest lists each point's k nearest neighbours, the nearest first.
+func nearest(at [][]float64, k int, rng *rand.Rand) [][]int {
+	points, index := make(kdtree.Points, len(at[0])), map[*float64]int{}
+	for i := range points {
+		for _, coordinate := range at {
+			// A grid is full of ties, which the tree would break by its own chance.
+			points[i] = append(points[i], coordinate[i]+1e-6*rng.Float64())
+		}
+		index[&points[i][0]] = i
+	}
+	tree, neighbours := kdtree.New(points, false), make([][]int, len(points))
+	for _, point := range points {
+		keeper, i := kdtree.NewNKeeper(k+1), index[&point[0]]
+		tree.NearestSet(keeper, point)
+		for _, found := range keeper.Heap[1:] {
+			neighbours[i] = append(neighbours[i], index[&found.Comparable.(kdtree.Point)[0]])
+		}
+	}
+	return neighbours
+}

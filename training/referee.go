@@ -1,0 +1,134 @@
+package training
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/sparsity"
+)
+
+// A referee compares masks by how well they let the networks fit the data. The
+// residual cannot do that: a network bends until even a wrong equation holds.
+type referee struct {
+	windows []*window
+	// search has the terms' costs, each with a typical Occam penalty.
+	search sparsity.Search
+	trials []*trial
+	best   *trial
+}
+
+// A candidate is a mask as one trial sees it. Its χ² and score are relative to that trial's own.
+type candidate struct {
+	sparsity.Fit
+	chi2, score float64
+}
+
+// maxMask is the most terms that an equation may have.
+const maxMask = 8
+
+func newReferee(windows []*window) *referee {
+	costs := windows[0].costs()
+	floats.AddConst(typicalOccam, costs)
+	return &referee{windows: windows, search: sparsity.Search{
+		Variance: 1, Costs: costs, Require: windows[0].required, MaxColumns: maxMask, Beam: 8,
+	}}
+}
+
+// cost adds up the prior costs of a mask's terms.
+func (r *referee) cost(support sparsity.Support) float64 {
+	return r.search.Cost(support) - typicalOccam*float64(len(support))
+}
+
+// length counts a mask's terms, apart from those that the user requires.
+func (r *referee) length(support sparsity.Support) int { return len(support) - len(r.search.Require) }
+
+// record takes in a trial. Of two with the same mask, it keeps the one that fits better.
+func (r *referee) record(t *trial) {
+	t.rounds = 1
+	at := slices.IndexFunc(r.trials, func(old *trial) bool { return slices.Equal(old.Support, t.Support) })
+	r.trials = append(r.trials, t)
+	if at >= 0 {
+		old := r.trials[at]
+		old.rounds++
+		t.rounds = old.rounds
+		// The newer one has settled further, so it may fit a little worse by chance.
+		if r.chi2(t) < r.chi2(old)+10 {
+			r.trials[at] = t
+		}
+		r.trials = r.trials[:len(r.trials)-1]
+	}
+	r.best = slices.MinFunc(r.trials, func(a, b *trial) int { return cmp.Compare(r.score(a), r.score(b)) })
+}
+
+// trialOf returns the trial of a mask, or nil.
+func (r *referee) trialOf(support sparsity.Support) *trial {
+	for _, t := range r.trials {
+		if slices.Equal(t.Support, support) {
+			return t
+		}
+	}
+	return nil
+}
+
+// chi2 measures a trial's misfit against the least unit of any trial.
+func (r *referee) chi2(t *trial) float64 {
+	sum := 0.0
+	for i, a := range t.accounts {
+		unit := a.unit()
+		for _, other := range r.trials {
+			unit = min(unit, other.accounts[i].unit())
+		}
+		sum += a.total / unit
+	}
+	return sum
+}
+
+func (r *referee) score(t *trial) float64 {
+	return r.chi2(t) + r.cost(t.Support) + t.occam(t.Fit)
+}
+
+// measured returns a trial as a candidate beside the best one.
+func (r *referee) measured(t *trial) candidate {
+	return candidate{t.Fit, r.chi2(t) - r.chi2(r.best), r.score(t) - r.score(r.best)}
+}
+
+// predict scores a mask on a trial's linearisation, relative to a fit there.
+func (r *referee) predict(at *trial, reference sparsity.Fit, support sparsity.Support) candidate {
+	fit := at.problem.Fit(support)
+	chi2 := fit.Residual - reference.Residual
+	return candidate{fit, chi2, chi2 + r.cost(support) - r.cost(reference.Support) + at.occam(fit) - at.occam(reference)}
+}
+
+// selection runs rAdaLasso on a trial's rows, where the noise is the measurements' own.
+func (r *referee) selection(ctx context.Context, at *trial, rng *rand.Rand) (sparsity.Selection, error) {
+	ridge := make([]float64, len(r.search.Costs))
+	for j, cost := range r.search.Costs {
+		ridge[j] = 1e-3 * math.Exp((cost-slices.Min(r.search.Costs))/3)
+	}
+	x, y := regressionOf(at.pooled(r.windows))
+	return sparsity.RandomisedAdaptive{
+		Stability: sparsity.Stability{MaxColumns: maxMask + 2}, Ridge: ridge, FromFirstKnot: true, Lambdas: 60, Decades: 12,
+	}.Select(ctx, x, y, rng)
+}
+
+// shortlist improves some masks on a trial's linearisation. It returns the best, in order.
+func (r *referee) shortlist(at *trial, search sparsity.Search, starts []sparsity.Support, length int) []candidate {
+	for _, t := range r.trials {
+		starts = append(starts, t.Support)
+	}
+	var list []candidate
+	for _, found := range search.Run(at.problem, starts) {
+		if list = append(list, r.predict(at, at.Fit, found.Support)); len(list) == length {
+			break
+		}
+	}
+	slices.SortStableFunc(list, byScore)
+	return list
+}
+
+func byScore(a, b candidate) int { return cmp.Compare(a.score, b.score) }
