@@ -1,0 +1,100 @@
+package linalg
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/deepmod-go/deepmod/internal/parallel"
+)
+
+func random(rows, columns int) Matrix {
+	m, rng := NewMatrix(rows, columns), rand.New(rand.NewPCG(uint64(rows), uint64(columns)))
+	for i := range rows {
+		for j := range m.Row(i) {
+			m.Row(i)[j] = rng.NormFloat64()
+		}
+	}
+	return m
+}
+
+func dense(m Matrix) *mat.Dense {
+	d := mat.NewDense(m.Rows, m.Columns, nil)
+	for i := range m.Rows {
+		d.SetRow(i, m.Row(i))
+	}
+	return d
+}
+
+// gonumRidge solves the normal equations, for a design and targets stored by rows.
+func gonumRidge(t *testing.T, design, targets Matrix, penalty func(j int) float64) mat.Matrix {
+	t.Helper()
+	var normal, right, solution mat.Dense
+	normal.Mul(dense(design), dense(design).T())
+	for j := range design.Rows {
+		normal.Set(j, j, normal.At(j, j)+penalty(j))
+	}
+	right.Mul(dense(design), dense(targets).T())
+	if err := solution.Solve(&normal, &right); err != nil {
+		t.Fatal(err)
+	}
+	return solution.T()
+}
+
+func TestRegressionAgreesWithGonum(t *testing.T) {
+	pool := parallel.NewPool(3)
+	defer pool.Close()
+	var regression Regression
+	for _, size := range [][3]int{{205, 14, 900}, {1, 1, 5}, {17, 30, 11}, {96, 3, 384}} {
+		n, a := size[0], random(size[0]+size[1], size[2])
+		design, targets := a.RowRange(0, n), a.RowRange(n, a.Rows)
+		got, _, err := regression.Fit(t.Context(), a, n, 0.5, pool)
+		want := gonumRidge(t, design, targets, func(int) float64 { return 0.5 })
+		if err != nil || !mat.EqualApprox(dense(got), want, 1e-9) {
+			t.Fatalf("size %v: wrong coefficients (%v)", size, err)
+		}
+		var residual mat.Dense
+		residual.Mul(want, dense(design))
+		residual.Sub(dense(targets), &residual)
+		if Subtract(targets, got, design, pool); !mat.EqualApprox(dense(targets), &residual, 1e-9) {
+			t.Errorf("size %v: wrong residuals", size)
+		}
+	}
+}
+
+func TestRegressionStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, _, err := new(Regression).Fit(ctx, random(5, 9), 4, 1, nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRidgePenalisesUnitColumns(t *testing.T) {
+	a, gram := random(7, 30), NewMatrix(7, 7)
+	floats.Scale(1e3, a.Row(2))
+	Gram(gram, a)
+	got := Ridge(gram, func(j int) float64 { return 0.1 * float64(j) })
+	want := gonumRidge(t, a.RowRange(0, 6), a.RowRange(6, 7), func(j int) float64 { return 0.1 * float64(j) * floats.Dot(a.Row(j), a.Row(j)) })
+	if !floats.EqualApprox(got, mat.Row(nil, 0, want), 1e-10) {
+		t.Errorf("got %v, want %v", got, mat.Row(nil, 0, want))
+	}
+}
+
+func TestOrthonormaliseAgreesWithQR(t *testing.T) {
+	m := random(6, 6)
+	var qr mat.QR
+	qr.Factorize(dense(m).T())
+	var q, products mat.Dense
+	qr.QTo(&q)
+	Orthonormalise(m)
+	products.Mul(dense(m), &q)
+	products.MulElem(&products, &products) // the signs are free
+	if !mat.EqualApprox(&products, mat.NewDiagDense(6, []float64{1, 1, 1, 1, 1, 1}), 1e-12) {
+		t.Errorf("the bases differ:\n%v", mat.Formatted(&products))
+	}
+}
