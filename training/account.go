@@ -39,12 +39,12 @@ func (a account) smooth() float64 { return a.strain + max(a.pattern-2.5*a.patter
 // noise is the variance of the mean of the noise, which averages out over the samples.
 func (a account) noise() float64 { return a.total / float64(a.samples) }
 
-// uncertainty is the variance that the coefficients' errors scale with. A smooth
-// misfit averages out like some 150 samples of noise, however many there are.
-func (a account) uncertainty() float64 { return a.noise() + a.smooth()/150 }
+// bias is what the smooth misfit adds to that. It averages out like some 150
+// samples of noise, however many there are.
+func (a account) bias() float64 { return a.smooth() / 150 }
 
 // unit is the change of total that makes one unit of χ² between masks. It is
-// more wary than uncertainty, because a search finds the term that best exploits
+// more wary than bias, because a search finds the term that best exploits
 // the network's error. Its floor takes a term that moves the field by under some
 // 0.05% for the data's rounding.
 func (a account) unit() float64 {
@@ -67,14 +67,14 @@ func (t *trial) fitting() int {
 
 // noise estimates the measurements' noise, from the best trial's misfit.
 func (c *contest) noise() Noise {
-	var variance, samples float64
+	var variance float64
 	var values []float64
 	for i, w := range c.windows {
 		a := c.best.accounts[i]
 		variance += max(a.total-a.smooth(), 0) * w.unweighted * float64(len(w.values))
-		samples, values = samples+float64(len(w.values)), append(values, w.values...)
+		values = append(values, w.values...)
 	}
-	variance /= samples
+	variance /= float64(len(values))
 	p := c.windows[0].problem
 	return Noise{
 		Field: p.left.Field, StdDev: math.Sqrt(variance) * p.fieldUnit, Outliers: c.outliers,

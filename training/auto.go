@@ -34,42 +34,48 @@ func (t *trainer) auto(ctx context.Context, blank problem, samples dataset.Sampl
 	return c.judge(ctx)
 }
 
-// compete holds a contest, and a second one with other networks if the first leaves doubt.
+// compete holds a contest, and further ones on other networks while doubt is left.
 func (t *trainer) compete(ctx context.Context, whole *window, first dataFit) (*contest, error) {
 	e := effortFor(first.heldOut)
-	c, err := t.start(ctx, []*window{whole}, []nn.Network{first.network}, e, first.heldOut)
+	best, err := t.start(ctx, []*window{whole}, []nn.Network{first.network}, e, first.heldOut)
 	if err != nil {
 		return nil, err
 	}
 	parts := whole.parts(first.network)
-	every := c.direct.Fit(whole.everyTerm()).Residual / c.direct.Fit(nil).Residual
 	// Where the whole library explains little, the network's derivatives are of no use.
-	lost := every > 0.1
+	lost := best.plainShare(whole.everyTerm()) > 0.1
 	if !lost || parts == nil || t.spent() {
-		if err := c.run(ctx); err != nil || !c.doubtful() || t.spent() {
-			return c, err
-		}
+		err = best.run(ctx)
 	}
 
-	var again *contest
-	switch {
-	case parts != nil && (lost || c.best.fitting() == 0):
-		again, err = t.startWindows(ctx, whole, first, parts, e)
-	case !lost:
-		e.lenient = true
-		if first, err = whole.survey(ctx); err == nil {
-			again, err = t.start(ctx, c.windows, []nn.Network{first.network}, e, first.heldOut)
+	inWindows := func() (*contest, error) { return t.startWindows(ctx, whole, first, parts, e) }
+	afresh := func() (*contest, error) {
+		other, err := whole.survey(ctx)
+		if err != nil {
+			return nil, err
 		}
-	default:
-		return c, nil
+		return t.start(ctx, []*window{whole}, []nn.Network{other.network}, e.leniently(), other.heldOut)
 	}
-	if err == nil {
-		err = again.run(ctx)
+	var attempts []func() (*contest, error)
+	if !lost {
+		attempts = append(attempts, afresh)
 	}
-	if err != nil || c.best == nil || again.betterThan(c) {
-		return again, err
+	if parts != nil {
+		attempts = append(attempts, inWindows)
 	}
-	return c, nil
+	for _, attempt := range attempts {
+		if err != nil || best.best != nil && (!best.doubtful() || t.spent()) {
+			break
+		}
+		var again *contest
+		if again, err = attempt(); err == nil {
+			err = again.run(ctx)
+		}
+		if err == nil && (best.best == nil || again.betterThan(best)) {
+			best = again
+		}
+	}
+	return best, err
 }
 
 // effortFor suits the effort to the held-out error of a fit to the data alone.
@@ -96,7 +102,10 @@ func (c *contest) unpolished() bool {
 	if 2*c.best.fitting() < len(c.windows) && c.best.unexplained() > 0.1 {
 		return false
 	}
-	strained := slices.ContainsFunc(c.best.accounts, func(a account) bool { return a.uncertainty() > 1.3*a.noise() })
+	if fitting := c.best.fitting(); fitting > 0 && fitting < len(c.windows) {
+		return true
+	}
+	strained := slices.ContainsFunc(c.best.accounts, func(a account) bool { return a.bias() > 0.3*a.noise() })
 	for i, stdError := range c.best.stdErrors(c.windows) {
 		if strained && stdError > 0.002*math.Abs(c.best.Coefficients[i]) {
 			return true

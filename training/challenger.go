@@ -23,24 +23,65 @@ const (
 
 // challenger picks the next mask to train. Its from is nil when there is none.
 func (c *contest) challenger(ctx context.Context) (challenge, error) {
-	at := cmp.Or(c.best, c.open)
-	proposals, err := c.proposals(ctx, at)
+	proposals, err := c.proposals(ctx, cmp.Or(c.best, c.open))
 	if err != nil {
 		return challenge{}, err
 	}
-	if c.best == nil {
-		return challenge{c.shortlist(at, c.search, proposals, 20)[0].Fit, at}, nil
+	near := func() challenge { return c.advance(c.search, proposals, margin) }
+	better := func() challenge { return c.advance(c.search, proposals, -margin) }
+	windowed := len(c.windows) > 1
+	switch {
+	case c.best == nil && windowed:
+		return challenge{c.shortlist(c.open, c.league(shortMask, nil), proposals, 20)[0].Fit, c.open}, nil
+	case c.best == nil:
+		return challenge{c.shortlist(c.open, c.search, proposals, 20)[0].Fit, c.open}, nil
+	case !c.doubtful():
+		return firstOf(near, c.pruned, c.unrelated), nil
+	case windowed && 2*c.best.fitting() >= len(c.windows) && c.length(c.best.Support) <= shortMask:
+		return firstOf(better), nil
+	case windowed:
+		return firstOf(c.travelling, c.simpler, c.shorter, better), nil
 	}
-	if !c.doubtful() {
-		if next := c.advance(c.search, proposals, margin); next.from != nil {
-			return next, nil
+	return firstOf(c.shorter, better), nil
+}
+
+// firstOf asks each source in turn, until one has a challenge.
+func firstOf(sources ...func() challenge) challenge {
+	for _, source := range sources {
+		if next := source(); next.from != nil {
+			return next
 		}
-		return c.unrelated(), nil
 	}
-	if next := c.shorter(); next.from != nil {
-		return next, nil
+	return challenge{}
+}
+
+// travelling returns a mask whose coefficients are still far from where they lead.
+// Windows have few samples each, so they take several trials to find their shape.
+func (c *contest) travelling() challenge {
+	const far, rounds = 100, 6
+	for _, t := range slices.Backward(c.trials) {
+		if next := (challenge{t.Fit, t}); t.shift > far && t.rounds < rounds && (t == c.best || c.inReach(next)) {
+			return next
+		}
 	}
-	return c.advance(c.search, proposals, -margin), nil
+	return challenge{}
+}
+
+// simpler returns the first mask without its costliest term, or else the best
+// short mask near the best one. On networks that are still wrong, a costly term
+// easily stands in for a simple one.
+func (c *contest) simpler() challenge {
+	first := c.trials[0]
+	if optional := first.Support.Without(c.search.Require...); len(optional) > 2 && c.best.fitting() < (len(c.windows)+1)/2 {
+		costliest := slices.MaxFunc(optional, func(i, j int) int { return cmp.Compare(c.search.Costs[i], c.search.Costs[j]) })
+		if support := first.Support.Without(costliest); c.trialOf(support) == nil {
+			return challenge{first.problem.Fit(support), first}
+		}
+	}
+	if next := c.shortlist(c.best, c.league(shortMask, nil), nil, 20)[0]; c.trialOf(next.Support) == nil {
+		return challenge{next.Fit, c.best}
+	}
+	return challenge{}
 }
 
 // doubtful reports whether the best mask is long or fits badly. A network that has
@@ -79,21 +120,42 @@ func (c *contest) advance(league sparsity.Search, starts []sparsity.Support, mar
 		return challenge{champion.Fit, champion}
 	}
 	for _, next := range c.shortlist(champion, league, starts, 20) {
-		t := c.trialOf(next.Support)
-		if t == nil && next.score < margin || t != nil && t != champion && t.rounds < 2 && next.score < min(margin, -1) {
+		limit, t := margin, c.trialOf(next.Support)
+		// A linearisation predicts well what further terms gain, so those need no margin.
+		if t != nil || len(champion.Support.Without(next.Support...)) == 0 {
+			limit = min(margin, -1)
+		}
+		if next.score < limit && (t == nil || t != champion && t.rounds < 2) {
 			return challenge{next.Fit, champion}
 		}
 	}
 	return challenge{}
 }
 
+// pruned returns the best mask without one of its terms, if that might win. A
+// linearisation can overstate the loss threefold, because the network has grown
+// around the term.
+func (c *contest) pruned() challenge {
+	for _, j := range slices.Backward(c.best.Support.Without(c.search.Require...)) {
+		next := c.predict(c.best, c.best.Fit, c.best.Support.Without(j))
+		if next.score < next.chi2*0.67 && c.trialOf(next.Support) == nil {
+			return challenge{next.Fit, c.best}
+		}
+	}
+	return challenge{}
+}
+
+// plainShare returns the share of the left side that some terms leave, as the open network has them.
+func (c *contest) plainShare(support sparsity.Support) float64 {
+	return c.direct.Fit(support).Residual / c.direct.Fit(nil).Residual
+}
+
 // plain returns the league's best fit to the left side as the open network has
 // it, and the share that it leaves. This is crude, but fair to all masks alike.
 func (c *contest) plain(league sparsity.Search) (sparsity.Fit, float64) {
-	total := c.direct.Fit(nil).Residual
-	league.Variance = total * 2e-3
+	league.Variance = c.direct.Fit(nil).Residual * 2e-3
 	fit := c.direct.Fit(league.Run(c.direct, nil)[0].Support)
-	return fit, fit.Residual / total
+	return fit, c.plainShare(fit.Support)
 }
 
 // shorter challenges a doubtful mask with short ones. Some leave out the terms

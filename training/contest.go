@@ -37,6 +37,8 @@ type challenge struct {
 
 const (
 	maxTrials = 18
+	// patience is how many trials in a row may fail to improve on the best.
+	patience = 8
 	// maxRounds is how often one mask may be trained.
 	maxRounds = 4
 	// linearStrength is how much more the residual weighs in a linearisation than in
@@ -71,6 +73,9 @@ func (t *trainer) start(ctx context.Context, windows []*window, networks []nn.Ne
 	}
 	slices.Sort(strengths)
 	c.strength = middle(strengths)
+	if len(windows) > 1 {
+		c.strength = min(c.strength, 0.3)
+	}
 	return c, c.openAt(ctx, trained, laws)
 }
 
@@ -98,13 +103,17 @@ func (c *contest) linearise(ctx context.Context, networks []nn.Network, laws []l
 
 // run holds trials until there is no challenger left.
 func (c *contest) run(ctx context.Context) error {
-	for range maxTrials {
+	for held, sinceGain := 0, 0; held < maxTrials && sinceGain < patience; held++ {
+		before := c.best
 		next, err := c.challenger(ctx)
 		if err != nil || next.from == nil {
 			return err
 		}
 		if err := c.try(ctx, next); err != nil {
 			return err
+		}
+		if sinceGain++; before == nil || c.measured(before).score > margin {
+			sinceGain = 0
 		}
 		c.announce("comparing equations", c.windows[0].equation(c.best.Fit))
 		if c.spent() {
@@ -132,7 +141,17 @@ func (c *contest) try(ctx context.Context, next challenge) error {
 	if c.best == nil {
 		c.announce("comparing equations", p.equation(next.Fit))
 	}
-	networks := make([]nn.Network, len(c.windows))
+	t, err := c.hold(ctx, next)
+	if err != nil {
+		return err
+	}
+	c.record(t)
+	return nil
+}
+
+// hold trains the networks on a mask, and linearises there.
+func (c *contest) hold(ctx context.Context, next challenge) (*trial, error) {
+	p, networks := c.windows[0].problem, make([]nn.Network, len(c.windows))
 	err := c.each(c.windows, func(i int, w *window, _ *workspace) error {
 		l, err := w.fitLaw(ctx, next.from.networks[i], law{terms: p.termsOf(next.Support), coefficients: next.Coefficients}, c.effort, c.strength)
 		if err == nil {
@@ -141,16 +160,15 @@ func (c *contest) try(ctx context.Context, next challenge) error {
 		return err
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	t, err := c.linearise(ctx, networks, slices.Repeat([]law{p.lawOf(next.Fit)}, len(networks)), next.Support)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	shift := combine(t.pooled(c.windows), t.Support, floats.SubTo(make([]float64, len(t.Support)), t.Coefficients, next.Coefficients))
 	t.shift = floats.Dot(shift, shift)
-	c.record(t)
-	return nil
+	return t, nil
 }
 
 // proposals returns the masks on rAdaLasso's paths for a trial, and its stable set.

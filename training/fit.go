@@ -31,6 +31,11 @@ type effort struct {
 	lenient bool
 }
 
+func (e effort) leniently() effort {
+	e.lenient = true
+	return e
+}
+
 // cosine lowers the learning rate to a twentieth.
 func cosine(steps int) func(step int) float64 {
 	return func(step int) float64 {
@@ -52,7 +57,7 @@ func (p *problem) heldOut() int { return len(p.values) / 5 }
 
 // fitData trains on the data alone, and keeps the network with the least held-out error.
 func (w *window) fitData(ctx context.Context, network nn.Network, maxSteps int) (dataFit, error) {
-	const patience = 150
+	const wait = 150
 	n, held := len(w.values), w.heldOut()
 	best := dataFit{heldOut: math.Inf(1)}
 	lastGain, lastGainStep := math.Inf(1), 0
@@ -66,7 +71,7 @@ func (w *window) fitData(ctx context.Context, network nn.Network, maxSteps int) 
 					lastGain, lastGainStep = heldOut, step
 				}
 			}
-			return step < min(maxSteps, lastGainStep+patience)
+			return step < min(maxSteps, lastGainStep+wait)
 		},
 	})
 	return best, err

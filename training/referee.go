@@ -44,6 +44,15 @@ func (r *referee) cost(support sparsity.Support) float64 {
 	return r.search.Cost(support) - typicalOccam*float64(len(support))
 }
 
+// samples counts the samples in all the windows.
+func (r *referee) samples() int {
+	count := 0
+	for _, w := range r.windows {
+		count += len(w.values)
+	}
+	return count
+}
+
 // length counts a mask's terms, apart from those that the user requires.
 func (r *referee) length(support sparsity.Support) int { return len(support) - len(r.search.Require) }
 

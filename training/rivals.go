@@ -31,16 +31,16 @@ func (r *referee) alternatives(proposals []sparsity.Support) []candidate {
 	return others
 }
 
-// odds is a candidate's posterior probability over that of the best mask.
-func (k candidate) odds() float64 { return math.Exp(-k.score / 2) }
-
-// probability is the best mask's posterior probability.
-func probability(others []candidate) float64 {
-	total := 1.0
+// doubt returns the odds against the best mask, for a sceptic who hardly prefers
+// simple terms to others. So a term that the data could not have seen counts against it.
+func (r *referee) doubt(others []candidate) float64 {
+	const costShare, termCost = 0.3, 4
+	odds := 0.0
 	for _, k := range others {
-		total += k.odds()
+		cost, terms := r.cost(k.Support)-r.cost(r.best.Support), len(k.Support)-len(r.best.Support)
+		odds += math.Exp(-(k.score - (1-costShare)*cost + termCost*float64(terms)) / 2)
 	}
-	return 1 / total
+	return odds
 }
 
 // rivals lists the masks that the data does not rule out.

@@ -115,12 +115,15 @@ func (t *trial) stdErrors(windows []*window) []float64 {
 		}
 		// The coefficient is this vector times the target.
 		influence := combine(pooled, t.Support, covariances)
+		// The windows' noise is independent, but their networks all err towards a smoother field.
+		var variance, bias float64
 		for i, a := range t.accounts {
 			own := influence[:t.parts[i].columns.Columns]
-			errors[k] += floats.Dot(own, own) * a.uncertainty() / a.unit()
+			share := floats.Dot(own, own) / a.unit()
+			variance, bias = variance+share*a.noise(), bias+math.Sqrt(share*a.bias())
 			influence = influence[len(own):]
 		}
-		errors[k] = math.Sqrt(errors[k])
+		errors[k] = math.Sqrt(variance + bias*bias)
 	}
 	return errors
 }

@@ -10,8 +10,15 @@ import (
 )
 
 const (
-	// confidence is the posterior probability that a mask needs to be found.
-	confidence = 0.8
+	// maxDoubt is the most doubt that a found equation may have.
+	maxDoubt = 0.4
+	// faint is the variance of the mean of the noise, over the signal's, from
+	// which doubt weighs more: there, equations far from the best one fit too, and
+	// the search does not meet them all. It is that of 2000 samples at 55% noise.
+	faint = 1.5e-4
+	// maxUnexplained is the share of the left side's mean square that a true
+	// equation may leave on a trained network.
+	maxUnexplained = 0.15
 	// longMask is the number of terms from which an uncertain equation is more
 	// likely a series for something that the library lacks.
 	longMask = 6
@@ -45,13 +52,14 @@ func (c *contest) judge(ctx context.Context) (Outcome, error) {
 
 // find goes through the grounds for doubt, the gravest first.
 func (c *contest) find(others []candidate) finding {
-	fitting, sure := c.best.fitting(), probability(others) >= confidence
-	twin := slices.IndexFunc(c.trials, c.isUnrelatedRival)
+	fitting, doubt := c.best.fitting(), c.doubt(others)
+	beaten, noise := len(others) > 0 && others[0].score < 0, c.noise().Share
+	faintness := noise * noise / float64(c.samples()) / faint
 	switch {
 	case !c.allows(1):
 		return finding{Ambiguous, fmt.Sprintf("The search stopped at its cap of %d steps, before it had compared the equations.", c.settings.MaxSteps),
 			"Raise or remove training.max_steps."}
-	case 2*fitting < len(c.windows) || !sure && c.length(c.best.Support) >= longMask:
+	case 2*fitting < len(c.windows) || doubt > maxDoubt && c.length(c.best.Support) >= longMask:
 		return c.unexplained()
 	case fitting < len(c.windows):
 		return finding{Ambiguous, fmt.Sprintf("The equation fits the data in only %d of the record's %d parts.", fitting, len(c.windows)),
@@ -59,11 +67,15 @@ func (c *contest) find(others []candidate) finding {
 	case len(c.best.Support) == 0:
 		return finding{Ambiguous, "No change in time stands out from the noise, and many equations have such a steady state.",
 			"Record the field for longer, or from a state that is not steady."}
-	case twin >= 0:
+	case slices.ContainsFunc(c.trials, c.isUnrelatedRival):
 		return finding{Ambiguous, "An equation with none of these terms fits as well, as happens with one wave or one mode.",
 			"Record a richer state: waves of several sizes, or waves that meet."}
-	case !sure:
+	case c.best.unexplained() > maxUnexplained:
+		return finding{Ambiguous, "The equation fits the samples, but the network could not make it hold between them.", measureMore}
+	case doubt > maxDoubt || beaten:
 		return finding{Ambiguous, "Other equations fit about as well: the data cannot settle " + c.disputed(others) + ".", c.adviceOn(others)}
+	case doubt*math.Pow(faintness, 1.5) > maxDoubt:
+		return finding{Ambiguous, "The noise is strong enough to hide a term.", measureMore}
 	}
 	return finding{verdict: Found}
 }

@@ -77,6 +77,5 @@ func (t *trainer) startWindows(ctx context.Context, whole *window, first dataFit
 	if err != nil {
 		return nil, err
 	}
-	e.points = e.points
 	return t.start(ctx, windows, networks, e, first.heldOut)
 }
