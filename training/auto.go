@@ -99,11 +99,8 @@ func (c *contest) betterThan(other *contest) bool {
 // unpolished reports whether the network's error leaves a coefficient much less
 // certain than the noise would, so that longer training pays.
 func (c *contest) unpolished() bool {
-	if 2*c.best.fitting() < len(c.windows) && c.best.unexplained() > 0.1 {
-		return false
-	}
-	if fitting := c.best.fitting(); fitting > 0 && fitting < len(c.windows) {
-		return true
+	if c.best.fitting() < len(c.windows) {
+		return c.best.unexplained() < maxUnexplained
 	}
 	strained := slices.ContainsFunc(c.best.accounts, func(a account) bool { return a.bias() > 0.3*a.noise() })
 	for i, stdError := range c.best.stdErrors(c.windows) {

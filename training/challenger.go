@@ -32,15 +32,17 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 	windowed := len(c.windows) > 1
 	switch {
 	case c.best == nil && windowed:
-		return challenge{c.shortlist(c.open, c.league(shortMask, nil), proposals, 20)[0].Fit, c.open}, nil
+		// On rough networks a plain regression misses terms, but takes few false ones.
+		league := c.league(shortMask, nil)
+		core, _ := c.plain(c.league(shortMask-1, nil))
+		league.Require = core.Support
+		return challenge{c.shortlist(c.open, league, proposals, 20)[0].Fit, c.open}, nil
 	case c.best == nil:
 		return challenge{c.shortlist(c.open, c.search, proposals, 20)[0].Fit, c.open}, nil
 	case !c.doubtful():
 		return firstOf(near, c.pruned, c.unrelated), nil
-	case windowed && 2*c.best.fitting() >= len(c.windows) && c.length(c.best.Support) <= shortMask:
-		return firstOf(better), nil
 	case windowed:
-		return firstOf(c.travelling, c.simpler, c.shorter, better), nil
+		return firstOf(c.travelling, better), nil
 	}
 	return firstOf(c.shorter, better), nil
 }
@@ -55,28 +57,13 @@ func firstOf(sources ...func() challenge) challenge {
 	return challenge{}
 }
 
-// travelling returns a mask whose coefficients are still far from where they lead.
-// Windows have few samples each, so they take several trials to find their shape.
+// travelling returns the best mask while its coefficients are far from where they
+// lead, and then the best short mask near it. Windows have few samples each, so
+// they take several trials to find their shape.
 func (c *contest) travelling() challenge {
 	const far, rounds = 100, 6
-	for _, t := range slices.Backward(c.trials) {
-		if next := (challenge{t.Fit, t}); t.shift > far && t.rounds < rounds && (t == c.best || c.inReach(next)) {
-			return next
-		}
-	}
-	return challenge{}
-}
-
-// simpler returns the first mask without its costliest term, or else the best
-// short mask near the best one. On networks that are still wrong, a costly term
-// easily stands in for a simple one.
-func (c *contest) simpler() challenge {
-	first := c.trials[0]
-	if optional := first.Support.Without(c.search.Require...); len(optional) > 2 && c.best.fitting() < (len(c.windows)+1)/2 {
-		costliest := slices.MaxFunc(optional, func(i, j int) int { return cmp.Compare(c.search.Costs[i], c.search.Costs[j]) })
-		if support := first.Support.Without(costliest); c.trialOf(support) == nil {
-			return challenge{first.problem.Fit(support), first}
-		}
+	if c.best.shift > far && c.best.rounds < rounds {
+		return challenge{c.best.Fit, c.best}
 	}
 	if next := c.shortlist(c.best, c.league(shortMask, nil), nil, 20)[0]; c.trialOf(next.Support) == nil {
 		return challenge{next.Fit, c.best}

@@ -149,8 +149,26 @@ func (c *contest) try(ctx context.Context, next challenge) error {
 	return nil
 }
 
+// inherit returns a trial on the networks that a challenge starts from, if it only
+// drops terms that they hardly use. Training again would add its own chance to the χ².
+func (c *contest) inherit(next challenge) (*trial, error) {
+	from := next.from
+	shift := from.shift + next.Residual - from.Residual
+	if from == c.open || len(next.Support) >= len(from.Support) || len(next.Support.Without(from.Support...)) > 0 || shift > settled {
+		return nil, nil
+	}
+	t, err := newTrial(c.windows, from.networks, from.parts, next.Support)
+	if err == nil {
+		t.shift = shift
+	}
+	return t, err
+}
+
 // hold trains the networks on a mask, and linearises there.
 func (c *contest) hold(ctx context.Context, next challenge) (*trial, error) {
+	if t, err := c.inherit(next); t != nil || err != nil {
+		return t, err
+	}
 	p, networks := c.windows[0].problem, make([]nn.Network, len(c.windows))
 	err := c.each(c.windows, func(i int, w *window, _ *workspace) error {
 		l, err := w.fitLaw(ctx, next.from.networks[i], law{terms: p.termsOf(next.Support), coefficients: next.Coefficients}, c.effort, c.strength)

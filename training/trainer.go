@@ -56,7 +56,7 @@ func (t *trainer) allows(steps int) bool {
 }
 
 // maxWork bounds a search that leads nowhere, to some 20 s on two cores.
-const maxWork = 60000
+const maxWork = 70000
 
 // spent reports whether the search has to end with what it has.
 func (t *trainer) spent() bool { return !t.allows(1) || t.work > maxWork }

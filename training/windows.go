@@ -17,14 +17,14 @@ import (
 // more and train worse, and a window that goes wrong does not spoil the others.
 
 const (
-	maxWindows = 16
+	maxWindows = 25
 	// windowSamples is the fewest samples that the windows may have on average.
-	windowSamples = 150
+	windowSamples = 120
 )
 
 // capacity is the wavenumber, along time and space, that one network holds
 // with accurate derivatives. Both are per half of the window's side.
-var capacity = []float64{4, 13}
+var capacity = []float64{2.7, 8.7}
 
 // parts says into how many parts each coordinate should be cut, from the slopes
 // of a network that fits the data. It returns nil if one window will do.
@@ -35,7 +35,7 @@ func (w *window) parts(network nn.Network) []int {
 		direction[c] = 1
 		jets := network.Jets(w.at, autodiff.Series{Direction: direction, Order: 1})[0]
 		wavenumber := math.Sqrt(meanSquare(jets[1]) / stat.PopVariance(jets[0], nil))
-		parts[c] = max(1, int(math.Ceil(min(wavenumber/capacity[min(c, 1)], maxWindows))))
+		parts[c] = max(1, int(math.Ceil(min(1*wavenumber/capacity[min(c, 1)], maxWindows))))
 		count *= parts[c]
 	}
 	for count > max(1, min(maxWindows, len(w.values)/windowSamples)) {
@@ -77,5 +77,6 @@ func (t *trainer) startWindows(ctx context.Context, whole *window, first dataFit
 	if err != nil {
 		return nil, err
 	}
+	e.points = e.points / 2
 	return t.start(ctx, windows, networks, e, first.heldOut)
 }
