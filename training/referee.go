@@ -28,6 +28,9 @@ type candidate struct {
 	chi2, score float64
 }
 
+// exhausted is the number of rounds of a mask that training no longer improves.
+const exhausted = math.MaxInt32
+
 // maxMask is the most terms that an equation may have.
 const maxMask = 8
 
@@ -68,6 +71,8 @@ func (r *referee) record(t *trial) {
 		// The newer one has settled further, so it may fit a little worse by chance.
 		if r.chi2(t) < r.chi2(old)+10 {
 			r.trials[at] = t
+		} else {
+			old.rounds = exhausted // another round would start from the same place
 		}
 		r.trials = r.trials[:len(r.trials)-1]
 	}

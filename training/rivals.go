@@ -38,7 +38,7 @@ func (r *referee) doubt(others []candidate) float64 {
 	odds := 0.0
 	for _, k := range others {
 		cost, terms := r.cost(k.Support)-r.cost(r.best.Support), len(k.Support)-len(r.best.Support)
-		odds += math.Exp(-(k.score - (1-costShare)*cost + termCost*float64(terms)) / 2)
+		odds += math.Exp(-(k.score + min(termCost*float64(terms)-(1-costShare)*cost, 0)) / 2)
 	}
 	return odds
 }
