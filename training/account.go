@@ -65,6 +65,16 @@ func (t *trial) fitting() int {
 	return count
 }
 
+// underfitted reports whether a misfit is the networks' own. An equation that
+// holds, and fits the samples far better than they can be interpolated, is not to blame.
+func (c *contest) underfitted() bool {
+	misfit := 0.0
+	for _, a := range c.best.accounts {
+		misfit += a.total * float64(a.samples) / float64(c.samples())
+	}
+	return misfit < c.heldOut/2 && c.best.unexplained() < maxUnexplained
+}
+
 // noise estimates the measurements' noise, from the best trial's misfit.
 func (c *contest) noise() Noise {
 	var variance float64

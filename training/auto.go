@@ -41,14 +41,13 @@ func (t *trainer) compete(ctx context.Context, whole *window, first dataFit) (*c
 	if err != nil {
 		return nil, err
 	}
-	parts := whole.parts(first.network)
+	grids := whole.grids(first.network)
 	// Where the whole library explains little, the network's derivatives are of no use.
 	lost := best.plainShare(whole.everyTerm()) > 0.1
-	if !lost || parts == nil || t.spent() {
+	if !lost || grids == nil || t.spent() {
 		err = best.run(ctx)
 	}
 
-	inWindows := func() (*contest, error) { return t.startWindows(ctx, whole, first, parts, e) }
 	afresh := func() (*contest, error) {
 		other, err := whole.survey(ctx)
 		if err != nil {
@@ -60,11 +59,11 @@ func (t *trainer) compete(ctx context.Context, whole *window, first dataFit) (*c
 	if !lost {
 		attempts = append(attempts, afresh)
 	}
-	if parts != nil {
-		attempts = append(attempts, inWindows)
+	for _, parts := range grids {
+		attempts = append(attempts, func() (*contest, error) { return t.startWindows(ctx, whole, first, parts, e) })
 	}
 	for _, attempt := range attempts {
-		if err != nil || best.best != nil && (!best.doubtful() || t.spent()) {
+		if err != nil || best.best != nil && (best.promising() || t.spent()) {
 			break
 		}
 		var again *contest
@@ -87,9 +86,17 @@ func effortFor(heldOut float64) effort {
 	return e
 }
 
+// promising reports whether the best mask is short and fits, or is held back by its networks alone.
+func (c *contest) promising() bool {
+	return !c.doubtful() || c.length(c.best.Support) <= shortMask && c.windowed() && c.underfitted()
+}
+
 // betterThan compares two contests, whose χ² are not on one scale.
 func (c *contest) betterThan(other *contest) bool {
 	share := func(c *contest) float64 { return float64(c.best.fitting()) / float64(len(c.windows)) }
+	if c.promising() != other.promising() {
+		return c.promising()
+	}
 	if share(c) != share(other) {
 		return share(c) > share(other)
 	}

@@ -29,9 +29,8 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 	}
 	near := func() challenge { return c.advance(c.search, proposals, margin) }
 	better := func() challenge { return c.advance(c.search, proposals, -margin) }
-	windowed := len(c.windows) > 1
 	switch {
-	case c.best == nil && windowed:
+	case c.best == nil && c.windowed():
 		// On rough networks a plain regression misses terms, but takes few false ones.
 		league := c.league(shortMask, nil)
 		core, _ := c.plain(c.league(shortMask-1, nil))
@@ -41,7 +40,7 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 		return challenge{c.shortlist(c.open, c.search, proposals, 20)[0].Fit, c.open}, nil
 	case !c.doubtful():
 		return firstOf(near, c.pruned, c.unrelated), nil
-	case windowed:
+	case c.windowed():
 		return firstOf(c.travelling, better), nil
 	}
 	return firstOf(c.shorter, better), nil
@@ -65,8 +64,14 @@ func (c *contest) travelling() challenge {
 	if c.best.shift > far && c.best.rounds < rounds {
 		return challenge{c.best.Fit, c.best}
 	}
-	if next := c.shortlist(c.best, c.league(shortMask, nil), nil, 20)[0]; c.trialOf(next.Support) == nil {
-		return challenge{next.Fit, c.best}
+	from := []*trial{c.best}
+	if c.best.unexplained() > maxUnexplained { // it has led nowhere
+		from = []*trial{c.open, c.best}
+	}
+	for _, t := range from {
+		if next := c.shortlist(t, c.league(shortMask, nil), nil, 20)[0]; c.trialOf(next.Support) == nil {
+			return challenge{next.Fit, t}
+		}
 	}
 	return challenge{}
 }

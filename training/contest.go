@@ -19,6 +19,8 @@ type contest struct {
 	// strength is the residual's weight at the end of a trial. It stays fixed, so
 	// that masks compare fairly.
 	strength float64
+	// heldOut is the error of a fit to the data alone, at samples that it had not seen.
+	heldOut float64
 	// open is the trial of the whole library, which favours no mask.
 	open *trial
 	// direct regresses the left side on the terms, as open's networks have them.
@@ -37,8 +39,6 @@ type challenge struct {
 
 const (
 	maxTrials = 18
-	// patience is how many trials in a row may fail to improve on the best.
-	patience = 8
 	// maxRounds is how often one mask may be trained.
 	maxRounds = 4
 	// linearStrength is how much more the residual weighs in a linearisation than in
@@ -53,6 +53,7 @@ func (t *trainer) newContest(windows []*window, e effort) *contest {
 // start trains on the whole library, and makes the first linearisation.
 func (t *trainer) start(ctx context.Context, windows []*window, networks []nn.Network, e effort, heldOut float64) (*contest, error) {
 	c := t.newContest(windows, e)
+	c.heldOut = heldOut
 	budget := 0.2 * (heldOut + smallMisfit)
 	t.announce("training on the whole library")
 	trained, laws := make([]nn.Network, len(windows)), make([]law, len(windows))
@@ -73,8 +74,8 @@ func (t *trainer) start(ctx context.Context, windows []*window, networks []nn.Ne
 	}
 	slices.Sort(strengths)
 	c.strength = middle(strengths)
-	if len(windows) > 1 {
-		c.strength = min(c.strength, 0.3)
+	if c.windowed() {
+		c.strength = min(c.strength, windowStrength)
 	}
 	return c, c.openAt(ctx, trained, laws)
 }
@@ -103,6 +104,11 @@ func (c *contest) linearise(ctx context.Context, networks []nn.Network, laws []l
 
 // run holds trials until there is no challenger left.
 func (c *contest) run(ctx context.Context) error {
+	// patience is how many trials in a row may fail to improve on the best.
+	patience := 8
+	if c.windowed() {
+		patience = 4
+	}
 	for held, sinceGain := 0, 0; held < maxTrials && sinceGain < patience; held++ {
 		before := c.best
 		next, err := c.challenger(ctx)

@@ -47,6 +47,8 @@ func (r *referee) cost(support sparsity.Support) float64 {
 	return r.search.Cost(support) - typicalOccam*float64(len(support))
 }
 
+func (r *referee) windowed() bool { return len(r.windows) > 1 }
+
 // samples counts the samples in all the windows.
 func (r *referee) samples() int {
 	count := 0

@@ -59,10 +59,10 @@ func (c *contest) find(others []candidate) finding {
 	case !c.allows(1):
 		return finding{Ambiguous, fmt.Sprintf("The search stopped at its cap of %d steps, before it had compared the equations.", c.settings.MaxSteps),
 			"Raise or remove training.max_steps."}
-	case 2*fitting < len(c.windows) || doubt > maxDoubt && c.length(c.best.Support) >= longMask:
+	case 2*fitting < len(c.windows) && !c.underfitted() || doubt > maxDoubt && c.length(c.best.Support) >= longMask:
 		return c.unexplained()
 	case fitting < len(c.windows):
-		return finding{Ambiguous, fmt.Sprintf("The equation fits the data in only %d of the record's %d parts.", fitting, len(c.windows)),
+		return finding{Ambiguous, "The equation fits most of the data, but a misfit is left where the network may not have followed the field.",
 			"Take more samples where the field changes fastest, or choose a calmer part with data.window."}
 	case len(c.best.Support) == 0:
 		return finding{Ambiguous, "No change in time stands out from the noise, and many equations have such a steady state.",

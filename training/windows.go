@@ -20,33 +20,53 @@ const (
 	maxWindows = 25
 	// windowSamples is the fewest samples that the windows may have on average.
 	windowSamples = 120
+	// windowStrength is the most that the residual weighs in a window. Held harder
+	// to an equation that is still wrong, it would lose its shape for good.
+	windowStrength = 0.3
 )
 
 // capacity is the wavenumber, along time and space, that one network holds
 // with accurate derivatives. Both are per half of the window's side.
-var capacity = []float64{2.7, 8.7}
+var capacity = []float64{1.8, 5.8}
 
-// parts says into how many parts each coordinate should be cut, from the slopes
-// of a network that fits the data. It returns nil if one window will do.
-func (w *window) parts(network nn.Network) []int {
-	parts, count := make([]int, len(w.at)), 1
-	for c := range parts {
+// grids lists ways to cut the record, each as a number of parts along each
+// coordinate, from the slopes of a network that fits the data. The first suits
+// the networks best. The second has other edges, and more samples in a window.
+func (w *window) grids(network nn.Network) [][]int {
+	needs := make([]float64, len(w.at))
+	for c := range needs {
 		direction := make([]float64, len(w.at))
 		direction[c] = 1
 		jets := network.Jets(w.at, autodiff.Series{Direction: direction, Order: 1})[0]
-		wavenumber := math.Sqrt(meanSquare(jets[1]) / stat.PopVariance(jets[0], nil))
-		parts[c] = max(1, int(math.Ceil(min(1*wavenumber/capacity[min(c, 1)], maxWindows))))
-		count *= parts[c]
+		needs[c] = math.Sqrt(meanSquare(jets[1])/stat.PopVariance(jets[0], nil)) / capacity[min(c, 1)]
 	}
-	for count > max(1, min(maxWindows, len(w.values)/windowSamples)) {
-		most := slices.Index(parts, slices.Max(parts))
-		count = count / parts[most] * (parts[most] - 1)
-		parts[most]--
+	var grids [][]int
+	for limit := min(maxWindows, len(w.values)/windowSamples); limit > 1 && len(grids) < 2; {
+		parts, count := grid(needs, limit)
+		if count > 1 {
+			grids = append(grids, parts)
+		}
+		limit = count - 1
 	}
-	if count == 1 {
-		return nil
+	return grids
+}
+
+// grid meets the need for parts along each coordinate, as evenly as a limit on the windows allows.
+func grid(needs []float64, limit int) (parts []int, count int) {
+	parts, count = slices.Repeat([]int{1}, len(needs)), 1
+	for {
+		neediest, load := -1, 1.0
+		for c, need := range needs {
+			if need/float64(parts[c]) > load && count+count/parts[c] <= limit {
+				neediest, load = c, need/float64(parts[c])
+			}
+		}
+		if neediest < 0 {
+			return parts, count
+		}
+		count += count / parts[neediest]
+		parts[neediest]++
 	}
-	return parts
 }
 
 // startWindows opens a contest on windows. Each one's network first learns what
@@ -77,6 +97,6 @@ func (t *trainer) startWindows(ctx context.Context, whole *window, first dataFit
 	if err != nil {
 		return nil, err
 	}
-	e.points = e.points / 2
+	e.points /= 2
 	return t.start(ctx, windows, networks, e, first.heldOut)
 }
