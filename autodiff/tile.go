@@ -75,13 +75,14 @@ func (t *tile) write(vector []float64, row []float32, channel int) {
 
 // forward runs the network, and returns the jets of its outputs.
 func (t *tile) forward(w Weights) matrix {
-	for l, z := range t.cosines {
-		kernel.MultiplyTransposed(z, w.Layer(l), t.inputs[l])
-		if l+1 < len(t.inputs) {
-			kernel.Sine(t.inputs[l+1].RowRange(0, z.Rows), z, t.orders)
-		}
+	last := len(t.cosines) - 1
+	for l, z := range t.cosines[:last] {
+		sines := t.inputs[l+1].RowRange(0, z.Rows)
+		kernel.MultiplyTransposed(z, w.Layer(l), t.inputs[l], sines)
+		kernel.Sine(sines, z, t.orders)
 	}
-	return t.cosines[len(t.cosines)-1]
+	kernel.MultiplyTransposed(t.cosines[last], w.Layer(last), t.inputs[last])
+	return t.cosines[last]
 }
 
 // backward carries d, the adjoint of the outputs, down through the layers. It
@@ -93,7 +94,7 @@ func (t *tile) backward(w Weights, d, spare matrix, visit func(layer int, in, d 
 			return
 		}
 		below := spare.Reshaped(w.Sizes[l], d.Columns)
-		kernel.Multiply(below, w.Layer(l).RowRange(0, w.Sizes[l]), d)
+		kernel.Multiply(below, w.Layer(l).RowRange(0, w.Sizes[l]), d, t.cosines[l-1])
 		kernel.SineAdjoint(below, t.cosines[l-1], t.orders)
 		d, spare = below, d
 	}

@@ -11,6 +11,7 @@ package kernel
 import (
 	"os"
 	"strings"
+	"unsafe"
 )
 
 // A set is the kernels of one instruction set.
@@ -24,8 +25,9 @@ type set struct {
 
 // products holds the matrix kernels. Strides are in bytes, and so is the
 // dimension along which each one loads vectors: n for multiply, k for addDots.
+// ahead is the distance from c to a matrix of its layout that is worth prefetching.
 type products[T Float] struct {
-	multiply func(c, a, b *T, m, n, k, aRow, aColumn, bRow, cRow int)
+	multiply func(c, a, b *T, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 	addDots  func(c, a, b *T, m, n, k, aRow, bRow, cRow int)
 }
 
@@ -62,23 +64,30 @@ func productsOf[T Float]() *products[T] {
 }
 
 // Multiply sets c = a·b. It writes the padding of c's rows too, from b's.
-func Multiply[T Float](c, a, b Matrix[T]) {
-	multiply(c, a, b, a.Rows, a.Columns, a.Stride, 1)
+//
+// Meanwhile it brings next into the cache: a matrix laid out like c, which the
+// caller is about to use.
+func Multiply[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
+	multiply(c, a, b, a.Rows, a.Columns, a.Stride, 1, next)
 }
 
 // MultiplyTransposed sets c = aᵀ·b, as [Multiply] does.
-func MultiplyTransposed[T Float](c, a, b Matrix[T]) {
-	multiply(c, a, b, a.Columns, a.Rows, 1, a.Stride)
+func MultiplyTransposed[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
+	multiply(c, a, b, a.Columns, a.Rows, 1, a.Stride, next)
 }
 
-func multiply[T Float](c, a, b Matrix[T], m, k, aRow, aColumn int) {
+func multiply[T Float](c, a, b Matrix[T], m, k, aRow, aColumn int, next []Matrix[T]) {
 	if c.Rows != m || b.Rows != k || c.Columns != b.Columns {
 		panic("kernel: shapes do not match")
 	}
 	n, size := Padded[T](b.Columns), sizeOf[T]()
 	if m > 0 && n > 0 {
+		ahead := 0
+		for _, other := range next {
+			ahead = int(uintptr(unsafe.Pointer(other.base(n))) - uintptr(unsafe.Pointer(c.base(n))))
+		}
 		productsOf[T]().multiply(c.base(n), a.base(a.Columns), b.base(n),
-			m, n*size, k, aRow*size, aColumn*size, b.Stride*size, c.Stride*size)
+			m, n*size, k, aRow*size, aColumn*size, b.Stride*size, c.Stride*size, ahead)
 	}
 }
 

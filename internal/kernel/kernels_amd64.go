@@ -12,13 +12,13 @@ var setAVX512 = set{
 }
 
 //go:noescape
-func multiply32AVX512(c *float32, a *float32, b *float32, m, n, k, aRow, aColumn, bRow, cRow int)
+func multiply32AVX512(c *float32, a *float32, b *float32, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 //go:noescape
 func addDots32AVX512(c *float32, a *float32, b *float32, m, n, k, aRow, bRow, cRow int)
 
 //go:noescape
-func multiply64AVX512(c *float64, a *float64, b *float64, m, n, k, aRow, aColumn, bRow, cRow int)
+func multiply64AVX512(c *float64, a *float64, b *float64, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 //go:noescape
 func addDots64AVX512(c *float64, a *float64, b *float64, m, n, k, aRow, bRow, cRow int)
@@ -90,13 +90,13 @@ var setAVX2 = set{
 }
 
 //go:noescape
-func multiply32AVX2(c *float32, a *float32, b *float32, m, n, k, aRow, aColumn, bRow, cRow int)
+func multiply32AVX2(c *float32, a *float32, b *float32, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 //go:noescape
 func addDots32AVX2(c *float32, a *float32, b *float32, m, n, k, aRow, bRow, cRow int)
 
 //go:noescape
-func multiply64AVX2(c *float64, a *float64, b *float64, m, n, k, aRow, aColumn, bRow, cRow int)
+func multiply64AVX2(c *float64, a *float64, b *float64, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 //go:noescape
 func addDots64AVX2(c *float64, a *float64, b *float64, m, n, k, aRow, bRow, cRow int)

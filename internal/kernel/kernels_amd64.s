@@ -2,9 +2,9 @@
 
 #include "textflag.h"
 
-// func multiply32AVX512(c *float32, a *float32, b *float32, m int, n int, k int, aRow int, aColumn int, bRow int, cRow int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·multiply32AVX512(SB), NOSPLIT, $0-80
+// func multiply32AVX512(c *float32, a *float32, b *float32, m int, n int, k int, aRow int, aColumn int, bRow int, cRow int, ahead int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·multiply32AVX512(SB), NOSPLIT, $0-88
 	MOVQ c+0(FP), AX
 	MOVQ b+16(FP), CX
 	MOVQ n+32(FP), DX
@@ -19,45 +19,121 @@ loop1:
 	JL   done2
 
 loop2:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	VXORPS Z23, Z23, Z23
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done3
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done3
 
 loop3:
 	VMOVUPS      (R12), Z24
@@ -150,67 +226,140 @@ done3:
 	JGE     loop2
 
 done2:
-	CMPQ DI, $+4
+	CMPQ DI, $+5
 	JL   done4
 
 loop4:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done5
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done5
 
 loop5:
-	VMOVUPS      (R12), Z16
-	VMOVUPS      64(R12), Z17
-	VMOVUPS      128(R12), Z18
-	VMOVUPS      192(R12), Z19
-	VBROADCASTSS (R8), Z20
-	VFMADD231PS  Z20, Z16, Z0
-	VFMADD231PS  Z20, Z17, Z1
-	VFMADD231PS  Z20, Z18, Z2
-	VFMADD231PS  Z20, Z19, Z3
-	VBROADCASTSS (R8)(R10*1), Z21
-	VFMADD231PS  Z21, Z16, Z4
-	VFMADD231PS  Z21, Z17, Z5
-	VFMADD231PS  Z21, Z18, Z6
-	VFMADD231PS  Z21, Z19, Z7
-	VBROADCASTSS (R8)(R11*1), Z20
-	VFMADD231PS  Z20, Z16, Z8
-	VFMADD231PS  Z20, Z17, Z9
-	VFMADD231PS  Z20, Z18, Z10
-	VFMADD231PS  Z20, Z19, Z11
-	VBROADCASTSS (R9), Z21
-	VFMADD231PS  Z21, Z16, Z12
-	VFMADD231PS  Z21, Z17, Z13
-	VFMADD231PS  Z21, Z18, Z14
-	VFMADD231PS  Z21, Z19, Z15
+	VMOVUPS      (R12), Z20
+	VMOVUPS      64(R12), Z21
+	VMOVUPS      128(R12), Z22
+	VMOVUPS      192(R12), Z23
+	VBROADCASTSS (R8), Z24
+	VFMADD231PS  Z24, Z20, Z0
+	VFMADD231PS  Z24, Z21, Z1
+	VFMADD231PS  Z24, Z22, Z2
+	VFMADD231PS  Z24, Z23, Z3
+	VBROADCASTSS (R8)(R10*1), Z25
+	VFMADD231PS  Z25, Z20, Z4
+	VFMADD231PS  Z25, Z21, Z5
+	VFMADD231PS  Z25, Z22, Z6
+	VFMADD231PS  Z25, Z23, Z7
+	VBROADCASTSS (R8)(R11*1), Z24
+	VFMADD231PS  Z24, Z20, Z8
+	VFMADD231PS  Z24, Z21, Z9
+	VFMADD231PS  Z24, Z22, Z10
+	VFMADD231PS  Z24, Z23, Z11
+	VBROADCASTSS (R9), Z25
+	VFMADD231PS  Z25, Z20, Z12
+	VFMADD231PS  Z25, Z21, Z13
+	VFMADD231PS  Z25, Z22, Z14
+	VFMADD231PS  Z25, Z23, Z15
+	VBROADCASTSS (R9)(R10*1), Z24
+	VFMADD231PS  Z24, Z20, Z16
+	VFMADD231PS  Z24, Z21, Z17
+	VFMADD231PS  Z24, Z22, Z18
+	VFMADD231PS  Z24, Z23, Z19
 	ADDQ         R14, R12
 	ADDQ         R13, R8
 	ADDQ         R13, R9
@@ -243,6 +392,168 @@ done5:
 	VMOVUPS Z15, 192(BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
+	VMOVUPS Z16, (BX)
+	VMOVUPS Z17, 64(BX)
+	VMOVUPS Z18, 128(BX)
+	VMOVUPS Z19, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	MOVQ    aRow+48(FP), R8
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    $-5, DI
+	CMPQ    DI, $+5
+	JGE     loop4
+
+done4:
+	CMPQ DI, $+4
+	JL   done6
+
+loop6:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done7
+
+loop7:
+	VMOVUPS      (R12), Z16
+	VMOVUPS      64(R12), Z17
+	VMOVUPS      128(R12), Z18
+	VMOVUPS      192(R12), Z19
+	VBROADCASTSS (R8), Z20
+	VFMADD231PS  Z20, Z16, Z0
+	VFMADD231PS  Z20, Z17, Z1
+	VFMADD231PS  Z20, Z18, Z2
+	VFMADD231PS  Z20, Z19, Z3
+	VBROADCASTSS (R8)(R10*1), Z21
+	VFMADD231PS  Z21, Z16, Z4
+	VFMADD231PS  Z21, Z17, Z5
+	VFMADD231PS  Z21, Z18, Z6
+	VFMADD231PS  Z21, Z19, Z7
+	VBROADCASTSS (R8)(R11*1), Z20
+	VFMADD231PS  Z20, Z16, Z8
+	VFMADD231PS  Z20, Z17, Z9
+	VFMADD231PS  Z20, Z18, Z10
+	VFMADD231PS  Z20, Z19, Z11
+	VBROADCASTSS (R9), Z21
+	VFMADD231PS  Z21, Z16, Z12
+	VFMADD231PS  Z21, Z17, Z13
+	VFMADD231PS  Z21, Z18, Z14
+	VFMADD231PS  Z21, Z19, Z15
+	ADDQ         R14, R12
+	ADDQ         R13, R8
+	ADDQ         R13, R9
+	ADDQ         $-1, R15
+	CMPQ         R15, $+1
+	JGE          loop7
+
+done7:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
 	MOVQ    aRow+48(FP), R8
 	ADDQ    R8, SI
 	ADDQ    R8, SI
@@ -250,31 +561,59 @@ done5:
 	ADDQ    R8, SI
 	ADDQ    $-4, DI
 	CMPQ    DI, $+4
-	JGE     loop4
+	JGE     loop6
 
-done4:
+done6:
 	CMPQ DI, $+2
-	JL   done6
+	JL   done8
 
-loop6:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   SI, R8
-	MOVQ   aRow+48(FP), R9
-	MOVQ   CX, R10
-	MOVQ   aColumn+56(FP), R11
-	MOVQ   bRow+64(FP), R12
-	MOVQ   k+40(FP), R13
-	CMPQ   R13, $+1
-	JL     done7
+loop8:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       SI, R8
+	MOVQ       aRow+48(FP), R9
+	MOVQ       CX, R10
+	MOVQ       aColumn+56(FP), R11
+	MOVQ       bRow+64(FP), R12
+	MOVQ       k+40(FP), R13
+	CMPQ       R13, $+1
+	JL         done9
 
-loop7:
+loop9:
 	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VMOVUPS      128(R10), Z10
@@ -293,9 +632,9 @@ loop7:
 	ADDQ         R11, R8
 	ADDQ         $-1, R13
 	CMPQ         R13, $+1
-	JGE          loop7
+	JGE          loop9
 
-done7:
+done9:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -313,26 +652,42 @@ done7:
 	ADDQ    R8, SI
 	ADDQ    $-2, DI
 	CMPQ    DI, $+2
-	JGE     loop6
+	JGE     loop8
 
-done6:
+done8:
 	CMPQ DI, $+1
-	JL   done8
+	JL   done10
 
-loop8:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   SI, R8
-	MOVQ   CX, R9
-	MOVQ   aColumn+56(FP), R10
-	MOVQ   bRow+64(FP), R11
-	MOVQ   k+40(FP), R12
-	CMPQ   R12, $+1
-	JL     done9
+loop10:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       SI, R8
+	MOVQ       CX, R9
+	MOVQ       aColumn+56(FP), R10
+	MOVQ       bRow+64(FP), R11
+	MOVQ       k+40(FP), R12
+	CMPQ       R12, $+1
+	JL         done11
 
-loop9:
+loop11:
 	VMOVUPS      (R9), Z4
 	VMOVUPS      64(R9), Z5
 	VMOVUPS      128(R9), Z6
@@ -346,9 +701,9 @@ loop9:
 	ADDQ         R10, R8
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          loop9
+	JGE          loop11
 
-done9:
+done11:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -359,9 +714,9 @@ done9:
 	ADDQ    R8, SI
 	ADDQ    $-1, DI
 	CMPQ    DI, $+1
-	JGE     loop8
+	JGE     loop10
 
-done8:
+done10:
 	ADDQ $+256, AX
 	ADDQ $+256, CX
 	ADDQ $-256, DX
@@ -370,45 +725,97 @@ done8:
 
 done1:
 	CMPQ DX, $+128
-	JL   done10
+	JL   done12
 
-loop10:
+loop12:
 	MOVQ AX, BX
 	MOVQ a+8(FP), SI
 	MOVQ m+24(FP), DI
 	CMPQ DI, $+6
-	JL   done11
+	JL   done13
 
-loop11:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done12
+loop13:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done14
 
-loop12:
+loop14:
 	VMOVUPS      (R12), Z12
 	VMOVUPS      64(R12), Z13
 	VBROADCASTSS (R8), Z14
@@ -434,9 +841,9 @@ loop12:
 	ADDQ         R13, R9
 	ADDQ         $-1, R15
 	CMPQ         R15, $+1
-	JGE          loop12
+	JGE          loop14
 
-done12:
+done14:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	MOVQ    cRow+72(FP), R8
@@ -470,38 +877,205 @@ done12:
 	ADDQ    R8, SI
 	ADDQ    $-6, DI
 	CMPQ    DI, $+6
-	JGE     loop11
+	JGE     loop13
 
-done11:
+done13:
+	CMPQ DI, $+5
+	JL   done15
+
+loop15:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done16
+
+loop16:
+	VMOVUPS      (R12), Z10
+	VMOVUPS      64(R12), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z12, Z10, Z0
+	VFMADD231PS  Z12, Z11, Z1
+	VBROADCASTSS (R8)(R10*1), Z13
+	VFMADD231PS  Z13, Z10, Z2
+	VFMADD231PS  Z13, Z11, Z3
+	VBROADCASTSS (R8)(R11*1), Z12
+	VFMADD231PS  Z12, Z10, Z4
+	VFMADD231PS  Z12, Z11, Z5
+	VBROADCASTSS (R9), Z13
+	VFMADD231PS  Z13, Z10, Z6
+	VFMADD231PS  Z13, Z11, Z7
+	VBROADCASTSS (R9)(R10*1), Z12
+	VFMADD231PS  Z12, Z10, Z8
+	VFMADD231PS  Z12, Z11, Z9
+	ADDQ         R14, R12
+	ADDQ         R13, R8
+	ADDQ         R13, R9
+	ADDQ         $-1, R15
+	CMPQ         R15, $+1
+	JGE          loop16
+
+done16:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	MOVQ    aRow+48(FP), R8
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    $-5, DI
+	CMPQ    DI, $+5
+	JGE     loop15
+
+done15:
 	CMPQ DI, $+4
-	JL   done13
+	JL   done17
 
-loop13:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done14
+loop17:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done18
 
-loop14:
+loop18:
 	VMOVUPS      (R12), Z8
 	VMOVUPS      64(R12), Z9
 	VBROADCASTSS (R8), Z10
@@ -521,9 +1095,9 @@ loop14:
 	ADDQ         R13, R9
 	ADDQ         $-1, R15
 	CMPQ         R15, $+1
-	JGE          loop14
+	JGE          loop18
 
-done14:
+done18:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	MOVQ    cRow+72(FP), R8
@@ -547,27 +1121,47 @@ done14:
 	ADDQ    R8, SI
 	ADDQ    $-4, DI
 	CMPQ    DI, $+4
-	JGE     loop13
+	JGE     loop17
 
-done13:
+done17:
 	CMPQ DI, $+2
-	JL   done15
+	JL   done19
 
-loop15:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   SI, R8
-	MOVQ   aRow+48(FP), R9
-	MOVQ   CX, R10
-	MOVQ   aColumn+56(FP), R11
-	MOVQ   bRow+64(FP), R12
-	MOVQ   k+40(FP), R13
-	CMPQ   R13, $+1
-	JL     done16
+loop19:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       SI, R8
+	MOVQ       aRow+48(FP), R9
+	MOVQ       CX, R10
+	MOVQ       aColumn+56(FP), R11
+	MOVQ       bRow+64(FP), R12
+	MOVQ       k+40(FP), R13
+	CMPQ       R13, $+1
+	JL         done20
 
-loop16:
+loop20:
 	VMOVUPS      (R10), Z4
 	VMOVUPS      64(R10), Z5
 	VBROADCASTSS (R8), Z6
@@ -580,9 +1174,9 @@ loop16:
 	ADDQ         R11, R8
 	ADDQ         $-1, R13
 	CMPQ         R13, $+1
-	JGE          loop16
+	JGE          loop20
 
-done16:
+done20:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	MOVQ    cRow+72(FP), R8
@@ -596,24 +1190,36 @@ done16:
 	ADDQ    R8, SI
 	ADDQ    $-2, DI
 	CMPQ    DI, $+2
-	JGE     loop15
+	JGE     loop19
 
-done15:
+done19:
 	CMPQ DI, $+1
-	JL   done17
+	JL   done21
 
-loop17:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   SI, R8
-	MOVQ   CX, R9
-	MOVQ   aColumn+56(FP), R10
-	MOVQ   bRow+64(FP), R11
-	MOVQ   k+40(FP), R12
-	CMPQ   R12, $+1
-	JL     done18
+loop21:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	MOVQ       SI, R8
+	MOVQ       CX, R9
+	MOVQ       aColumn+56(FP), R10
+	MOVQ       bRow+64(FP), R11
+	MOVQ       k+40(FP), R12
+	CMPQ       R12, $+1
+	JL         done22
 
-loop18:
+loop22:
 	VMOVUPS      (R9), Z2
 	VMOVUPS      64(R9), Z3
 	VBROADCASTSS (R8), Z4
@@ -623,9 +1229,9 @@ loop18:
 	ADDQ         R10, R8
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          loop18
+	JGE          loop22
 
-done18:
+done22:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	MOVQ    cRow+72(FP), R8
@@ -634,50 +1240,90 @@ done18:
 	ADDQ    R8, SI
 	ADDQ    $-1, DI
 	CMPQ    DI, $+1
-	JGE     loop17
+	JGE     loop21
 
-done17:
+done21:
 	ADDQ $+128, AX
 	ADDQ $+128, CX
 	ADDQ $-128, DX
 	CMPQ DX, $+128
-	JGE  loop10
+	JGE  loop12
 
-done10:
+done12:
 	CMPQ DX, $+64
-	JL   done19
+	JL   done23
 
-loop19:
+loop23:
 	MOVQ AX, BX
 	MOVQ a+8(FP), SI
 	MOVQ m+24(FP), DI
 	CMPQ DI, $+6
-	JL   done20
+	JL   done24
 
-loop20:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done21
+loop24:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done25
 
-loop21:
+loop25:
 	VMOVUPS      (R12), Z6
 	VBROADCASTSS (R8), Z7
 	VFMADD231PS  Z7, Z6, Z0
@@ -696,9 +1342,9 @@ loop21:
 	ADDQ         R13, R9
 	ADDQ         $-1, R15
 	CMPQ         R15, $+1
-	JGE          loop21
+	JGE          loop25
 
-done21:
+done25:
 	VMOVUPS Z0, (BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
@@ -726,34 +1372,167 @@ done21:
 	ADDQ    R8, SI
 	ADDQ    $-6, DI
 	CMPQ    DI, $+6
-	JGE     loop20
+	JGE     loop24
 
-done20:
+done24:
+	CMPQ DI, $+5
+	JL   done26
+
+loop26:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done27
+
+loop27:
+	VMOVUPS      (R12), Z5
+	VBROADCASTSS (R8), Z6
+	VFMADD231PS  Z6, Z5, Z0
+	VBROADCASTSS (R8)(R10*1), Z7
+	VFMADD231PS  Z7, Z5, Z1
+	VBROADCASTSS (R8)(R11*1), Z6
+	VFMADD231PS  Z6, Z5, Z2
+	VBROADCASTSS (R9), Z7
+	VFMADD231PS  Z7, Z5, Z3
+	VBROADCASTSS (R9)(R10*1), Z6
+	VFMADD231PS  Z6, Z5, Z4
+	ADDQ         R14, R12
+	ADDQ         R13, R8
+	ADDQ         R13, R9
+	ADDQ         $-1, R15
+	CMPQ         R15, $+1
+	JGE          loop27
+
+done27:
+	VMOVUPS Z0, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z1, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z2, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z3, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z4, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	MOVQ    aRow+48(FP), R8
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    $-5, DI
+	CMPQ    DI, $+5
+	JGE     loop26
+
+done26:
 	CMPQ DI, $+4
-	JL   done22
+	JL   done28
 
-loop22:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done23
+loop28:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done29
 
-loop23:
+loop29:
 	VMOVUPS      (R12), Z4
 	VBROADCASTSS (R8), Z5
 	VFMADD231PS  Z5, Z4, Z0
@@ -768,9 +1547,9 @@ loop23:
 	ADDQ         R13, R9
 	ADDQ         $-1, R15
 	CMPQ         R15, $+1
-	JGE          loop23
+	JGE          loop29
 
-done23:
+done29:
 	VMOVUPS Z0, (BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
@@ -790,25 +1569,41 @@ done23:
 	ADDQ    R8, SI
 	ADDQ    $-4, DI
 	CMPQ    DI, $+4
-	JGE     loop22
+	JGE     loop28
 
-done22:
+done28:
 	CMPQ DI, $+2
-	JL   done24
+	JL   done30
 
-loop24:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   SI, R8
-	MOVQ   aRow+48(FP), R9
-	MOVQ   CX, R10
-	MOVQ   aColumn+56(FP), R11
-	MOVQ   bRow+64(FP), R12
-	MOVQ   k+40(FP), R13
-	CMPQ   R13, $+1
-	JL     done25
+loop30:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	MOVQ       SI, R8
+	MOVQ       aRow+48(FP), R9
+	MOVQ       CX, R10
+	MOVQ       aColumn+56(FP), R11
+	MOVQ       bRow+64(FP), R12
+	MOVQ       k+40(FP), R13
+	CMPQ       R13, $+1
+	JL         done31
 
-loop25:
+loop31:
 	VMOVUPS      (R10), Z2
 	VBROADCASTSS (R8), Z3
 	VFMADD231PS  Z3, Z2, Z0
@@ -818,9 +1613,9 @@ loop25:
 	ADDQ         R11, R8
 	ADDQ         $-1, R13
 	CMPQ         R13, $+1
-	JGE          loop25
+	JGE          loop31
 
-done25:
+done31:
 	VMOVUPS Z0, (BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
@@ -832,23 +1627,33 @@ done25:
 	ADDQ    R8, SI
 	ADDQ    $-2, DI
 	CMPQ    DI, $+2
-	JGE     loop24
+	JGE     loop30
 
-done24:
+done30:
 	CMPQ DI, $+1
-	JL   done26
+	JL   done32
 
-loop26:
-	VXORPS Z0, Z0, Z0
-	MOVQ   SI, R8
-	MOVQ   CX, R9
-	MOVQ   aColumn+56(FP), R10
-	MOVQ   bRow+64(FP), R11
-	MOVQ   k+40(FP), R12
-	CMPQ   R12, $+1
-	JL     done27
+loop32:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	MOVQ       SI, R8
+	MOVQ       CX, R9
+	MOVQ       aColumn+56(FP), R10
+	MOVQ       bRow+64(FP), R11
+	MOVQ       k+40(FP), R12
+	CMPQ       R12, $+1
+	JL         done33
 
-loop27:
+loop33:
 	VMOVUPS      (R9), Z1
 	VBROADCASTSS (R8), Z2
 	VFMADD231PS  Z2, Z1, Z0
@@ -856,9 +1661,9 @@ loop27:
 	ADDQ         R10, R8
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          loop27
+	JGE          loop33
 
-done27:
+done33:
 	VMOVUPS Z0, (BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
@@ -866,16 +1671,16 @@ done27:
 	ADDQ    R8, SI
 	ADDQ    $-1, DI
 	CMPQ    DI, $+1
-	JGE     loop26
+	JGE     loop32
 
-done26:
+done32:
 	ADDQ $+64, AX
 	ADDQ $+64, CX
 	ADDQ $-64, DX
 	CMPQ DX, $+64
-	JGE  loop19
+	JGE  loop23
 
-done19:
+done23:
 	VZEROUPPER
 	RET
 
@@ -1588,9 +2393,9 @@ done11:
 	VZEROUPPER
 	RET
 
-// func multiply64AVX512(c *float64, a *float64, b *float64, m int, n int, k int, aRow int, aColumn int, bRow int, cRow int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·multiply64AVX512(SB), NOSPLIT, $0-80
+// func multiply64AVX512(c *float64, a *float64, b *float64, m int, n int, k int, aRow int, aColumn int, bRow int, cRow int, ahead int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·multiply64AVX512(SB), NOSPLIT, $0-88
 	MOVQ c+0(FP), AX
 	MOVQ b+16(FP), CX
 	MOVQ n+32(FP), DX
@@ -1605,45 +2410,121 @@ loop1:
 	JL   done2
 
 loop2:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	VXORPS Z23, Z23, Z23
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done3
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done3
 
 loop3:
 	VMOVUPS      (R12), Z24
@@ -1736,67 +2617,140 @@ done3:
 	JGE     loop2
 
 done2:
-	CMPQ DI, $+4
+	CMPQ DI, $+5
 	JL   done4
 
 loop4:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done5
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done5
 
 loop5:
-	VMOVUPS      (R12), Z16
-	VMOVUPS      64(R12), Z17
-	VMOVUPS      128(R12), Z18
-	VMOVUPS      192(R12), Z19
-	VBROADCASTSD (R8), Z20
-	VFMADD231PD  Z20, Z16, Z0
-	VFMADD231PD  Z20, Z17, Z1
-	VFMADD231PD  Z20, Z18, Z2
-	VFMADD231PD  Z20, Z19, Z3
-	VBROADCASTSD (R8)(R10*1), Z21
-	VFMADD231PD  Z21, Z16, Z4
-	VFMADD231PD  Z21, Z17, Z5
-	VFMADD231PD  Z21, Z18, Z6
-	VFMADD231PD  Z21, Z19, Z7
-	VBROADCASTSD (R8)(R11*1), Z20
-	VFMADD231PD  Z20, Z16, Z8
-	VFMADD231PD  Z20, Z17, Z9
-	VFMADD231PD  Z20, Z18, Z10
-	VFMADD231PD  Z20, Z19, Z11
-	VBROADCASTSD (R9), Z21
-	VFMADD231PD  Z21, Z16, Z12
-	VFMADD231PD  Z21, Z17, Z13
-	VFMADD231PD  Z21, Z18, Z14
-	VFMADD231PD  Z21, Z19, Z15
+	VMOVUPS      (R12), Z20
+	VMOVUPS      64(R12), Z21
+	VMOVUPS      128(R12), Z22
+	VMOVUPS      192(R12), Z23
+	VBROADCASTSD (R8), Z24
+	VFMADD231PD  Z24, Z20, Z0
+	VFMADD231PD  Z24, Z21, Z1
+	VFMADD231PD  Z24, Z22, Z2
+	VFMADD231PD  Z24, Z23, Z3
+	VBROADCASTSD (R8)(R10*1), Z25
+	VFMADD231PD  Z25, Z20, Z4
+	VFMADD231PD  Z25, Z21, Z5
+	VFMADD231PD  Z25, Z22, Z6
+	VFMADD231PD  Z25, Z23, Z7
+	VBROADCASTSD (R8)(R11*1), Z24
+	VFMADD231PD  Z24, Z20, Z8
+	VFMADD231PD  Z24, Z21, Z9
+	VFMADD231PD  Z24, Z22, Z10
+	VFMADD231PD  Z24, Z23, Z11
+	VBROADCASTSD (R9), Z25
+	VFMADD231PD  Z25, Z20, Z12
+	VFMADD231PD  Z25, Z21, Z13
+	VFMADD231PD  Z25, Z22, Z14
+	VFMADD231PD  Z25, Z23, Z15
+	VBROADCASTSD (R9)(R10*1), Z24
+	VFMADD231PD  Z24, Z20, Z16
+	VFMADD231PD  Z24, Z21, Z17
+	VFMADD231PD  Z24, Z22, Z18
+	VFMADD231PD  Z24, Z23, Z19
 	ADDQ         R14, R12
 	ADDQ         R13, R8
 	ADDQ         R13, R9
@@ -1829,6 +2783,168 @@ done5:
 	VMOVUPS Z15, 192(BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
+	VMOVUPS Z16, (BX)
+	VMOVUPS Z17, 64(BX)
+	VMOVUPS Z18, 128(BX)
+	VMOVUPS Z19, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	MOVQ    aRow+48(FP), R8
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    $-5, DI
+	CMPQ    DI, $+5
+	JGE     loop4
+
+done4:
+	CMPQ DI, $+4
+	JL   done6
+
+loop6:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done7
+
+loop7:
+	VMOVUPS      (R12), Z16
+	VMOVUPS      64(R12), Z17
+	VMOVUPS      128(R12), Z18
+	VMOVUPS      192(R12), Z19
+	VBROADCASTSD (R8), Z20
+	VFMADD231PD  Z20, Z16, Z0
+	VFMADD231PD  Z20, Z17, Z1
+	VFMADD231PD  Z20, Z18, Z2
+	VFMADD231PD  Z20, Z19, Z3
+	VBROADCASTSD (R8)(R10*1), Z21
+	VFMADD231PD  Z21, Z16, Z4
+	VFMADD231PD  Z21, Z17, Z5
+	VFMADD231PD  Z21, Z18, Z6
+	VFMADD231PD  Z21, Z19, Z7
+	VBROADCASTSD (R8)(R11*1), Z20
+	VFMADD231PD  Z20, Z16, Z8
+	VFMADD231PD  Z20, Z17, Z9
+	VFMADD231PD  Z20, Z18, Z10
+	VFMADD231PD  Z20, Z19, Z11
+	VBROADCASTSD (R9), Z21
+	VFMADD231PD  Z21, Z16, Z12
+	VFMADD231PD  Z21, Z17, Z13
+	VFMADD231PD  Z21, Z18, Z14
+	VFMADD231PD  Z21, Z19, Z15
+	ADDQ         R14, R12
+	ADDQ         R13, R8
+	ADDQ         R13, R9
+	ADDQ         $-1, R15
+	CMPQ         R15, $+1
+	JGE          loop7
+
+done7:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
 	MOVQ    aRow+48(FP), R8
 	ADDQ    R8, SI
 	ADDQ    R8, SI
@@ -1836,31 +2952,59 @@ done5:
 	ADDQ    R8, SI
 	ADDQ    $-4, DI
 	CMPQ    DI, $+4
-	JGE     loop4
+	JGE     loop6
 
-done4:
+done6:
 	CMPQ DI, $+2
-	JL   done6
+	JL   done8
 
-loop6:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   SI, R8
-	MOVQ   aRow+48(FP), R9
-	MOVQ   CX, R10
-	MOVQ   aColumn+56(FP), R11
-	MOVQ   bRow+64(FP), R12
-	MOVQ   k+40(FP), R13
-	CMPQ   R13, $+1
-	JL     done7
+loop8:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       SI, R8
+	MOVQ       aRow+48(FP), R9
+	MOVQ       CX, R10
+	MOVQ       aColumn+56(FP), R11
+	MOVQ       bRow+64(FP), R12
+	MOVQ       k+40(FP), R13
+	CMPQ       R13, $+1
+	JL         done9
 
-loop7:
+loop9:
 	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VMOVUPS      128(R10), Z10
@@ -1879,9 +3023,9 @@ loop7:
 	ADDQ         R11, R8
 	ADDQ         $-1, R13
 	CMPQ         R13, $+1
-	JGE          loop7
+	JGE          loop9
 
-done7:
+done9:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -1899,26 +3043,42 @@ done7:
 	ADDQ    R8, SI
 	ADDQ    $-2, DI
 	CMPQ    DI, $+2
-	JGE     loop6
+	JGE     loop8
 
-done6:
+done8:
 	CMPQ DI, $+1
-	JL   done8
+	JL   done10
 
-loop8:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   SI, R8
-	MOVQ   CX, R9
-	MOVQ   aColumn+56(FP), R10
-	MOVQ   bRow+64(FP), R11
-	MOVQ   k+40(FP), R12
-	CMPQ   R12, $+1
-	JL     done9
+loop10:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       SI, R8
+	MOVQ       CX, R9
+	MOVQ       aColumn+56(FP), R10
+	MOVQ       bRow+64(FP), R11
+	MOVQ       k+40(FP), R12
+	CMPQ       R12, $+1
+	JL         done11
 
-loop9:
+loop11:
 	VMOVUPS      (R9), Z4
 	VMOVUPS      64(R9), Z5
 	VMOVUPS      128(R9), Z6
@@ -1932,9 +3092,9 @@ loop9:
 	ADDQ         R10, R8
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          loop9
+	JGE          loop11
 
-done9:
+done11:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -1945,9 +3105,9 @@ done9:
 	ADDQ    R8, SI
 	ADDQ    $-1, DI
 	CMPQ    DI, $+1
-	JGE     loop8
+	JGE     loop10
 
-done8:
+done10:
 	ADDQ $+256, AX
 	ADDQ $+256, CX
 	ADDQ $-256, DX
@@ -1956,45 +3116,97 @@ done8:
 
 done1:
 	CMPQ DX, $+128
-	JL   done10
+	JL   done12
 
-loop10:
+loop12:
 	MOVQ AX, BX
 	MOVQ a+8(FP), SI
 	MOVQ m+24(FP), DI
 	CMPQ DI, $+6
-	JL   done11
+	JL   done13
 
-loop11:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done12
+loop13:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done14
 
-loop12:
+loop14:
 	VMOVUPS      (R12), Z12
 	VMOVUPS      64(R12), Z13
 	VBROADCASTSD (R8), Z14
@@ -2020,9 +3232,9 @@ loop12:
 	ADDQ         R13, R9
 	ADDQ         $-1, R15
 	CMPQ         R15, $+1
-	JGE          loop12
+	JGE          loop14
 
-done12:
+done14:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	MOVQ    cRow+72(FP), R8
@@ -2056,38 +3268,205 @@ done12:
 	ADDQ    R8, SI
 	ADDQ    $-6, DI
 	CMPQ    DI, $+6
-	JGE     loop11
+	JGE     loop13
 
-done11:
+done13:
+	CMPQ DI, $+5
+	JL   done15
+
+loop15:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done16
+
+loop16:
+	VMOVUPS      (R12), Z10
+	VMOVUPS      64(R12), Z11
+	VBROADCASTSD (R8), Z12
+	VFMADD231PD  Z12, Z10, Z0
+	VFMADD231PD  Z12, Z11, Z1
+	VBROADCASTSD (R8)(R10*1), Z13
+	VFMADD231PD  Z13, Z10, Z2
+	VFMADD231PD  Z13, Z11, Z3
+	VBROADCASTSD (R8)(R11*1), Z12
+	VFMADD231PD  Z12, Z10, Z4
+	VFMADD231PD  Z12, Z11, Z5
+	VBROADCASTSD (R9), Z13
+	VFMADD231PD  Z13, Z10, Z6
+	VFMADD231PD  Z13, Z11, Z7
+	VBROADCASTSD (R9)(R10*1), Z12
+	VFMADD231PD  Z12, Z10, Z8
+	VFMADD231PD  Z12, Z11, Z9
+	ADDQ         R14, R12
+	ADDQ         R13, R8
+	ADDQ         R13, R9
+	ADDQ         $-1, R15
+	CMPQ         R15, $+1
+	JGE          loop16
+
+done16:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	MOVQ    aRow+48(FP), R8
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    $-5, DI
+	CMPQ    DI, $+5
+	JGE     loop15
+
+done15:
 	CMPQ DI, $+4
-	JL   done13
+	JL   done17
 
-loop13:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done14
+loop17:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done18
 
-loop14:
+loop18:
 	VMOVUPS      (R12), Z8
 	VMOVUPS      64(R12), Z9
 	VBROADCASTSD (R8), Z10
@@ -2107,9 +3486,9 @@ loop14:
 	ADDQ         R13, R9
 	ADDQ         $-1, R15
 	CMPQ         R15, $+1
-	JGE          loop14
+	JGE          loop18
 
-done14:
+done18:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	MOVQ    cRow+72(FP), R8
@@ -2133,27 +3512,47 @@ done14:
 	ADDQ    R8, SI
 	ADDQ    $-4, DI
 	CMPQ    DI, $+4
-	JGE     loop13
+	JGE     loop17
 
-done13:
+done17:
 	CMPQ DI, $+2
-	JL   done15
+	JL   done19
 
-loop15:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   SI, R8
-	MOVQ   aRow+48(FP), R9
-	MOVQ   CX, R10
-	MOVQ   aColumn+56(FP), R11
-	MOVQ   bRow+64(FP), R12
-	MOVQ   k+40(FP), R13
-	CMPQ   R13, $+1
-	JL     done16
+loop19:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       SI, R8
+	MOVQ       aRow+48(FP), R9
+	MOVQ       CX, R10
+	MOVQ       aColumn+56(FP), R11
+	MOVQ       bRow+64(FP), R12
+	MOVQ       k+40(FP), R13
+	CMPQ       R13, $+1
+	JL         done20
 
-loop16:
+loop20:
 	VMOVUPS      (R10), Z4
 	VMOVUPS      64(R10), Z5
 	VBROADCASTSD (R8), Z6
@@ -2166,9 +3565,9 @@ loop16:
 	ADDQ         R11, R8
 	ADDQ         $-1, R13
 	CMPQ         R13, $+1
-	JGE          loop16
+	JGE          loop20
 
-done16:
+done20:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	MOVQ    cRow+72(FP), R8
@@ -2182,24 +3581,36 @@ done16:
 	ADDQ    R8, SI
 	ADDQ    $-2, DI
 	CMPQ    DI, $+2
-	JGE     loop15
+	JGE     loop19
 
-done15:
+done19:
 	CMPQ DI, $+1
-	JL   done17
+	JL   done21
 
-loop17:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   SI, R8
-	MOVQ   CX, R9
-	MOVQ   aColumn+56(FP), R10
-	MOVQ   bRow+64(FP), R11
-	MOVQ   k+40(FP), R12
-	CMPQ   R12, $+1
-	JL     done18
+loop21:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	MOVQ       SI, R8
+	MOVQ       CX, R9
+	MOVQ       aColumn+56(FP), R10
+	MOVQ       bRow+64(FP), R11
+	MOVQ       k+40(FP), R12
+	CMPQ       R12, $+1
+	JL         done22
 
-loop18:
+loop22:
 	VMOVUPS      (R9), Z2
 	VMOVUPS      64(R9), Z3
 	VBROADCASTSD (R8), Z4
@@ -2209,9 +3620,9 @@ loop18:
 	ADDQ         R10, R8
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          loop18
+	JGE          loop22
 
-done18:
+done22:
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	MOVQ    cRow+72(FP), R8
@@ -2220,50 +3631,90 @@ done18:
 	ADDQ    R8, SI
 	ADDQ    $-1, DI
 	CMPQ    DI, $+1
-	JGE     loop17
+	JGE     loop21
 
-done17:
+done21:
 	ADDQ $+128, AX
 	ADDQ $+128, CX
 	ADDQ $-128, DX
 	CMPQ DX, $+128
-	JGE  loop10
+	JGE  loop12
 
-done10:
+done12:
 	CMPQ DX, $+64
-	JL   done19
+	JL   done23
 
-loop19:
+loop23:
 	MOVQ AX, BX
 	MOVQ a+8(FP), SI
 	MOVQ m+24(FP), DI
 	CMPQ DI, $+6
-	JL   done20
+	JL   done24
 
-loop20:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done21
+loop24:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done25
 
-loop21:
+loop25:
 	VMOVUPS      (R12), Z6
 	VBROADCASTSD (R8), Z7
 	VFMADD231PD  Z7, Z6, Z0
@@ -2282,9 +3733,9 @@ loop21:
 	ADDQ         R13, R9
 	ADDQ         $-1, R15
 	CMPQ         R15, $+1
-	JGE          loop21
+	JGE          loop25
 
-done21:
+done25:
 	VMOVUPS Z0, (BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
@@ -2312,34 +3763,167 @@ done21:
 	ADDQ    R8, SI
 	ADDQ    $-6, DI
 	CMPQ    DI, $+6
-	JGE     loop20
+	JGE     loop24
 
-done20:
+done24:
+	CMPQ DI, $+5
+	JL   done26
+
+loop26:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done27
+
+loop27:
+	VMOVUPS      (R12), Z5
+	VBROADCASTSD (R8), Z6
+	VFMADD231PD  Z6, Z5, Z0
+	VBROADCASTSD (R8)(R10*1), Z7
+	VFMADD231PD  Z7, Z5, Z1
+	VBROADCASTSD (R8)(R11*1), Z6
+	VFMADD231PD  Z6, Z5, Z2
+	VBROADCASTSD (R9), Z7
+	VFMADD231PD  Z7, Z5, Z3
+	VBROADCASTSD (R9)(R10*1), Z6
+	VFMADD231PD  Z6, Z5, Z4
+	ADDQ         R14, R12
+	ADDQ         R13, R8
+	ADDQ         R13, R9
+	ADDQ         $-1, R15
+	CMPQ         R15, $+1
+	JGE          loop27
+
+done27:
+	VMOVUPS Z0, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z1, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z2, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z3, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Z4, (BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	MOVQ    aRow+48(FP), R8
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    $-5, DI
+	CMPQ    DI, $+5
+	JGE     loop26
+
+done26:
 	CMPQ DI, $+4
-	JL   done22
+	JL   done28
 
-loop22:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done23
+loop28:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done29
 
-loop23:
+loop29:
 	VMOVUPS      (R12), Z4
 	VBROADCASTSD (R8), Z5
 	VFMADD231PD  Z5, Z4, Z0
@@ -2354,9 +3938,9 @@ loop23:
 	ADDQ         R13, R9
 	ADDQ         $-1, R15
 	CMPQ         R15, $+1
-	JGE          loop23
+	JGE          loop29
 
-done23:
+done29:
 	VMOVUPS Z0, (BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
@@ -2376,25 +3960,41 @@ done23:
 	ADDQ    R8, SI
 	ADDQ    $-4, DI
 	CMPQ    DI, $+4
-	JGE     loop22
+	JGE     loop28
 
-done22:
+done28:
 	CMPQ DI, $+2
-	JL   done24
+	JL   done30
 
-loop24:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   SI, R8
-	MOVQ   aRow+48(FP), R9
-	MOVQ   CX, R10
-	MOVQ   aColumn+56(FP), R11
-	MOVQ   bRow+64(FP), R12
-	MOVQ   k+40(FP), R13
-	CMPQ   R13, $+1
-	JL     done25
+loop30:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	MOVQ       SI, R8
+	MOVQ       aRow+48(FP), R9
+	MOVQ       CX, R10
+	MOVQ       aColumn+56(FP), R11
+	MOVQ       bRow+64(FP), R12
+	MOVQ       k+40(FP), R13
+	CMPQ       R13, $+1
+	JL         done31
 
-loop25:
+loop31:
 	VMOVUPS      (R10), Z2
 	VBROADCASTSD (R8), Z3
 	VFMADD231PD  Z3, Z2, Z0
@@ -2404,9 +4004,9 @@ loop25:
 	ADDQ         R11, R8
 	ADDQ         $-1, R13
 	CMPQ         R13, $+1
-	JGE          loop25
+	JGE          loop31
 
-done25:
+done31:
 	VMOVUPS Z0, (BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
@@ -2418,23 +4018,33 @@ done25:
 	ADDQ    R8, SI
 	ADDQ    $-2, DI
 	CMPQ    DI, $+2
-	JGE     loop24
+	JGE     loop30
 
-done24:
+done30:
 	CMPQ DI, $+1
-	JL   done26
+	JL   done32
 
-loop26:
-	VXORPS Z0, Z0, Z0
-	MOVQ   SI, R8
-	MOVQ   CX, R9
-	MOVQ   aColumn+56(FP), R10
-	MOVQ   bRow+64(FP), R11
-	MOVQ   k+40(FP), R12
-	CMPQ   R12, $+1
-	JL     done27
+loop32:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Z0, Z0, Z0
+	MOVQ       SI, R8
+	MOVQ       CX, R9
+	MOVQ       aColumn+56(FP), R10
+	MOVQ       bRow+64(FP), R11
+	MOVQ       k+40(FP), R12
+	CMPQ       R12, $+1
+	JL         done33
 
-loop27:
+loop33:
 	VMOVUPS      (R9), Z1
 	VBROADCASTSD (R8), Z2
 	VFMADD231PD  Z2, Z1, Z0
@@ -2442,9 +4052,9 @@ loop27:
 	ADDQ         R10, R8
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          loop27
+	JGE          loop33
 
-done27:
+done33:
 	VMOVUPS Z0, (BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
@@ -2452,16 +4062,16 @@ done27:
 	ADDQ    R8, SI
 	ADDQ    $-1, DI
 	CMPQ    DI, $+1
-	JGE     loop26
+	JGE     loop32
 
-done26:
+done32:
 	ADDQ $+64, AX
 	ADDQ $+64, CX
 	ADDQ $-64, DX
 	CMPQ DX, $+64
-	JGE  loop19
+	JGE  loop23
 
-done19:
+done23:
 	VZEROUPPER
 	RET
 
@@ -5000,9 +6610,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func multiply32AVX2(c *float32, a *float32, b *float32, m int, n int, k int, aRow int, aColumn int, bRow int, cRow int)
-// Requires: AVX, FMA3
-TEXT ·multiply32AVX2(SB), NOSPLIT, $0-80
+// func multiply32AVX2(c *float32, a *float32, b *float32, m int, n int, k int, aRow int, aColumn int, bRow int, cRow int, ahead int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·multiply32AVX2(SB), NOSPLIT, $0-88
 	MOVQ c+0(FP), AX
 	MOVQ b+16(FP), CX
 	MOVQ n+32(FP), DX
@@ -5017,33 +6627,73 @@ loop1:
 	JL   done2
 
 loop2:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done3
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done3
 
 loop3:
 	VMOVUPS      (R12), Y12
@@ -5110,49 +6760,88 @@ done3:
 	JGE     loop2
 
 done2:
-	CMPQ DI, $+4
+	CMPQ DI, $+5
 	JL   done4
 
 loop4:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done5
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done5
 
 loop5:
-	VMOVUPS      (R12), Y8
-	VMOVUPS      32(R12), Y9
-	VBROADCASTSS (R8), Y10
-	VFMADD231PS  Y10, Y8, Y0
-	VFMADD231PS  Y10, Y9, Y1
-	VBROADCASTSS (R8)(R10*1), Y11
-	VFMADD231PS  Y11, Y8, Y2
-	VFMADD231PS  Y11, Y9, Y3
-	VBROADCASTSS (R8)(R11*1), Y10
-	VFMADD231PS  Y10, Y8, Y4
-	VFMADD231PS  Y10, Y9, Y5
-	VBROADCASTSS (R9), Y11
-	VFMADD231PS  Y11, Y8, Y6
-	VFMADD231PS  Y11, Y9, Y7
+	VMOVUPS      (R12), Y10
+	VMOVUPS      32(R12), Y11
+	VBROADCASTSS (R8), Y12
+	VFMADD231PS  Y12, Y10, Y0
+	VFMADD231PS  Y12, Y11, Y1
+	VBROADCASTSS (R8)(R10*1), Y13
+	VFMADD231PS  Y13, Y10, Y2
+	VFMADD231PS  Y13, Y11, Y3
+	VBROADCASTSS (R8)(R11*1), Y12
+	VFMADD231PS  Y12, Y10, Y4
+	VFMADD231PS  Y12, Y11, Y5
+	VBROADCASTSS (R9), Y13
+	VFMADD231PS  Y13, Y10, Y6
+	VFMADD231PS  Y13, Y11, Y7
+	VBROADCASTSS (R9)(R10*1), Y12
+	VFMADD231PS  Y12, Y10, Y8
+	VFMADD231PS  Y12, Y11, Y9
 	ADDQ         R14, R12
 	ADDQ         R13, R8
 	ADDQ         R13, R9
@@ -5177,6 +6866,116 @@ done5:
 	VMOVUPS Y7, 32(BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
+	VMOVUPS Y8, (BX)
+	VMOVUPS Y9, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	MOVQ    aRow+48(FP), R8
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    $-5, DI
+	CMPQ    DI, $+5
+	JGE     loop4
+
+done4:
+	CMPQ DI, $+4
+	JL   done6
+
+loop6:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done7
+
+loop7:
+	VMOVUPS      (R12), Y8
+	VMOVUPS      32(R12), Y9
+	VBROADCASTSS (R8), Y10
+	VFMADD231PS  Y10, Y8, Y0
+	VFMADD231PS  Y10, Y9, Y1
+	VBROADCASTSS (R8)(R10*1), Y11
+	VFMADD231PS  Y11, Y8, Y2
+	VFMADD231PS  Y11, Y9, Y3
+	VBROADCASTSS (R8)(R11*1), Y10
+	VFMADD231PS  Y10, Y8, Y4
+	VFMADD231PS  Y10, Y9, Y5
+	VBROADCASTSS (R9), Y11
+	VFMADD231PS  Y11, Y8, Y6
+	VFMADD231PS  Y11, Y9, Y7
+	ADDQ         R14, R12
+	ADDQ         R13, R8
+	ADDQ         R13, R9
+	ADDQ         $-1, R15
+	CMPQ         R15, $+1
+	JGE          loop7
+
+done7:
+	VMOVUPS Y0, (BX)
+	VMOVUPS Y1, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Y4, (BX)
+	VMOVUPS Y5, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
 	MOVQ    aRow+48(FP), R8
 	ADDQ    R8, SI
 	ADDQ    R8, SI
@@ -5184,27 +6983,43 @@ done5:
 	ADDQ    R8, SI
 	ADDQ    $-4, DI
 	CMPQ    DI, $+4
-	JGE     loop4
+	JGE     loop6
 
-done4:
+done6:
 	CMPQ DI, $+2
-	JL   done6
+	JL   done8
 
-loop6:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   SI, R8
-	MOVQ   aRow+48(FP), R9
-	MOVQ   CX, R10
-	MOVQ   aColumn+56(FP), R11
-	MOVQ   bRow+64(FP), R12
-	MOVQ   k+40(FP), R13
-	CMPQ   R13, $+1
-	JL     done7
+loop8:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       SI, R8
+	MOVQ       aRow+48(FP), R9
+	MOVQ       CX, R10
+	MOVQ       aColumn+56(FP), R11
+	MOVQ       bRow+64(FP), R12
+	MOVQ       k+40(FP), R13
+	CMPQ       R13, $+1
+	JL         done9
 
-loop7:
+loop9:
 	VMOVUPS      (R10), Y4
 	VMOVUPS      32(R10), Y5
 	VBROADCASTSS (R8), Y6
@@ -5217,9 +7032,9 @@ loop7:
 	ADDQ         R11, R8
 	ADDQ         $-1, R13
 	CMPQ         R13, $+1
-	JGE          loop7
+	JGE          loop9
 
-done7:
+done9:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	MOVQ    cRow+72(FP), R8
@@ -5233,24 +7048,34 @@ done7:
 	ADDQ    R8, SI
 	ADDQ    $-2, DI
 	CMPQ    DI, $+2
-	JGE     loop6
+	JGE     loop8
 
-done6:
+done8:
 	CMPQ DI, $+1
-	JL   done8
+	JL   done10
 
-loop8:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   SI, R8
-	MOVQ   CX, R9
-	MOVQ   aColumn+56(FP), R10
-	MOVQ   bRow+64(FP), R11
-	MOVQ   k+40(FP), R12
-	CMPQ   R12, $+1
-	JL     done9
+loop10:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	MOVQ       SI, R8
+	MOVQ       CX, R9
+	MOVQ       aColumn+56(FP), R10
+	MOVQ       bRow+64(FP), R11
+	MOVQ       k+40(FP), R12
+	CMPQ       R12, $+1
+	JL         done11
 
-loop9:
+loop11:
 	VMOVUPS      (R9), Y2
 	VMOVUPS      32(R9), Y3
 	VBROADCASTSS (R8), Y4
@@ -5260,9 +7085,9 @@ loop9:
 	ADDQ         R10, R8
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          loop9
+	JGE          loop11
 
-done9:
+done11:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	MOVQ    cRow+72(FP), R8
@@ -5271,9 +7096,9 @@ done9:
 	ADDQ    R8, SI
 	ADDQ    $-1, DI
 	CMPQ    DI, $+1
-	JGE     loop8
+	JGE     loop10
 
-done8:
+done10:
 	ADDQ $+64, AX
 	ADDQ $+64, CX
 	ADDQ $-64, DX
@@ -5619,9 +7444,9 @@ done6:
 	VZEROUPPER
 	RET
 
-// func multiply64AVX2(c *float64, a *float64, b *float64, m int, n int, k int, aRow int, aColumn int, bRow int, cRow int)
-// Requires: AVX, FMA3
-TEXT ·multiply64AVX2(SB), NOSPLIT, $0-80
+// func multiply64AVX2(c *float64, a *float64, b *float64, m int, n int, k int, aRow int, aColumn int, bRow int, cRow int, ahead int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·multiply64AVX2(SB), NOSPLIT, $0-88
 	MOVQ c+0(FP), AX
 	MOVQ b+16(FP), CX
 	MOVQ n+32(FP), DX
@@ -5636,33 +7461,73 @@ loop1:
 	JL   done2
 
 loop2:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done3
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done3
 
 loop3:
 	VMOVUPS      (R12), Y12
@@ -5729,49 +7594,88 @@ done3:
 	JGE     loop2
 
 done2:
-	CMPQ DI, $+4
+	CMPQ DI, $+5
 	JL   done4
 
 loop4:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   SI, R8
-	MOVQ   R8, R9
-	MOVQ   aRow+48(FP), R10
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	ADDQ   R10, R9
-	MOVQ   aRow+48(FP), R10
-	MOVQ   aRow+48(FP), R11
-	ADDQ   R11, R11
-	MOVQ   CX, R12
-	MOVQ   aColumn+56(FP), R13
-	MOVQ   bRow+64(FP), R14
-	MOVQ   k+40(FP), R15
-	CMPQ   R15, $+1
-	JL     done5
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done5
 
 loop5:
-	VMOVUPS      (R12), Y8
-	VMOVUPS      32(R12), Y9
-	VBROADCASTSD (R8), Y10
-	VFMADD231PD  Y10, Y8, Y0
-	VFMADD231PD  Y10, Y9, Y1
-	VBROADCASTSD (R8)(R10*1), Y11
-	VFMADD231PD  Y11, Y8, Y2
-	VFMADD231PD  Y11, Y9, Y3
-	VBROADCASTSD (R8)(R11*1), Y10
-	VFMADD231PD  Y10, Y8, Y4
-	VFMADD231PD  Y10, Y9, Y5
-	VBROADCASTSD (R9), Y11
-	VFMADD231PD  Y11, Y8, Y6
-	VFMADD231PD  Y11, Y9, Y7
+	VMOVUPS      (R12), Y10
+	VMOVUPS      32(R12), Y11
+	VBROADCASTSD (R8), Y12
+	VFMADD231PD  Y12, Y10, Y0
+	VFMADD231PD  Y12, Y11, Y1
+	VBROADCASTSD (R8)(R10*1), Y13
+	VFMADD231PD  Y13, Y10, Y2
+	VFMADD231PD  Y13, Y11, Y3
+	VBROADCASTSD (R8)(R11*1), Y12
+	VFMADD231PD  Y12, Y10, Y4
+	VFMADD231PD  Y12, Y11, Y5
+	VBROADCASTSD (R9), Y13
+	VFMADD231PD  Y13, Y10, Y6
+	VFMADD231PD  Y13, Y11, Y7
+	VBROADCASTSD (R9)(R10*1), Y12
+	VFMADD231PD  Y12, Y10, Y8
+	VFMADD231PD  Y12, Y11, Y9
 	ADDQ         R14, R12
 	ADDQ         R13, R8
 	ADDQ         R13, R9
@@ -5796,6 +7700,116 @@ done5:
 	VMOVUPS Y7, 32(BX)
 	MOVQ    cRow+72(FP), R8
 	ADDQ    R8, BX
+	VMOVUPS Y8, (BX)
+	VMOVUPS Y9, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	MOVQ    aRow+48(FP), R8
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    R8, SI
+	ADDQ    $-5, DI
+	CMPQ    DI, $+5
+	JGE     loop4
+
+done4:
+	CMPQ DI, $+4
+	JL   done6
+
+loop6:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	MOVQ       aRow+48(FP), R10
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	ADDQ       R10, R9
+	MOVQ       aRow+48(FP), R10
+	MOVQ       aRow+48(FP), R11
+	ADDQ       R11, R11
+	MOVQ       CX, R12
+	MOVQ       aColumn+56(FP), R13
+	MOVQ       bRow+64(FP), R14
+	MOVQ       k+40(FP), R15
+	CMPQ       R15, $+1
+	JL         done7
+
+loop7:
+	VMOVUPS      (R12), Y8
+	VMOVUPS      32(R12), Y9
+	VBROADCASTSD (R8), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	VBROADCASTSD (R8)(R10*1), Y11
+	VFMADD231PD  Y11, Y8, Y2
+	VFMADD231PD  Y11, Y9, Y3
+	VBROADCASTSD (R8)(R11*1), Y10
+	VFMADD231PD  Y10, Y8, Y4
+	VFMADD231PD  Y10, Y9, Y5
+	VBROADCASTSD (R9), Y11
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y11, Y9, Y7
+	ADDQ         R14, R12
+	ADDQ         R13, R8
+	ADDQ         R13, R9
+	ADDQ         $-1, R15
+	CMPQ         R15, $+1
+	JGE          loop7
+
+done7:
+	VMOVUPS Y0, (BX)
+	VMOVUPS Y1, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Y4, (BX)
+	VMOVUPS Y5, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	MOVQ    cRow+72(FP), R8
+	ADDQ    R8, BX
 	MOVQ    aRow+48(FP), R8
 	ADDQ    R8, SI
 	ADDQ    R8, SI
@@ -5803,27 +7817,43 @@ done5:
 	ADDQ    R8, SI
 	ADDQ    $-4, DI
 	CMPQ    DI, $+4
-	JGE     loop4
+	JGE     loop6
 
-done4:
+done6:
 	CMPQ DI, $+2
-	JL   done6
+	JL   done8
 
-loop6:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   SI, R8
-	MOVQ   aRow+48(FP), R9
-	MOVQ   CX, R10
-	MOVQ   aColumn+56(FP), R11
-	MOVQ   bRow+64(FP), R12
-	MOVQ   k+40(FP), R13
-	CMPQ   R13, $+1
-	JL     done7
+loop8:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       SI, R8
+	MOVQ       aRow+48(FP), R9
+	MOVQ       CX, R10
+	MOVQ       aColumn+56(FP), R11
+	MOVQ       bRow+64(FP), R12
+	MOVQ       k+40(FP), R13
+	CMPQ       R13, $+1
+	JL         done9
 
-loop7:
+loop9:
 	VMOVUPS      (R10), Y4
 	VMOVUPS      32(R10), Y5
 	VBROADCASTSD (R8), Y6
@@ -5836,9 +7866,9 @@ loop7:
 	ADDQ         R11, R8
 	ADDQ         $-1, R13
 	CMPQ         R13, $+1
-	JGE          loop7
+	JGE          loop9
 
-done7:
+done9:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	MOVQ    cRow+72(FP), R8
@@ -5852,24 +7882,34 @@ done7:
 	ADDQ    R8, SI
 	ADDQ    $-2, DI
 	CMPQ    DI, $+2
-	JGE     loop6
+	JGE     loop8
 
-done6:
+done8:
 	CMPQ DI, $+1
-	JL   done8
+	JL   done10
 
-loop8:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   SI, R8
-	MOVQ   CX, R9
-	MOVQ   aColumn+56(FP), R10
-	MOVQ   bRow+64(FP), R11
-	MOVQ   k+40(FP), R12
-	CMPQ   R12, $+1
-	JL     done9
+loop10:
+	MOVQ       BX, R8
+	MOVQ       BX, R9
+	MOVQ       ahead+80(FP), R10
+	ADDQ       R10, R9
+	PREFETCHT1 (R8)
+	MOVQ       cRow+72(FP), R10
+	ADDQ       R10, R8
+	PREFETCHT1 (R9)
+	MOVQ       cRow+72(FP), R8
+	ADDQ       R8, R9
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	MOVQ       SI, R8
+	MOVQ       CX, R9
+	MOVQ       aColumn+56(FP), R10
+	MOVQ       bRow+64(FP), R11
+	MOVQ       k+40(FP), R12
+	CMPQ       R12, $+1
+	JL         done11
 
-loop9:
+loop11:
 	VMOVUPS      (R9), Y2
 	VMOVUPS      32(R9), Y3
 	VBROADCASTSD (R8), Y4
@@ -5879,9 +7919,9 @@ loop9:
 	ADDQ         R10, R8
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
-	JGE          loop9
+	JGE          loop11
 
-done9:
+done11:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	MOVQ    cRow+72(FP), R8
@@ -5890,9 +7930,9 @@ done9:
 	ADDQ    R8, SI
 	ADDQ    $-1, DI
 	CMPQ    DI, $+1
-	JGE     loop8
+	JGE     loop10
 
-done8:
+done10:
 	ADDQ $+64, AX
 	ADDQ $+64, CX
 	ADDQ $-64, DX

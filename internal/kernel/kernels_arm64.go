@@ -12,13 +12,13 @@ var setNEON = set{
 }
 
 //go:noescape
-func multiply32NEON(c *float32, a *float32, b *float32, m, n, k, aRow, aColumn, bRow, cRow int)
+func multiply32NEON(c *float32, a *float32, b *float32, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 //go:noescape
 func addDots32NEON(c *float32, a *float32, b *float32, m, n, k, aRow, bRow, cRow int)
 
 //go:noescape
-func multiply64NEON(c *float64, a *float64, b *float64, m, n, k, aRow, aColumn, bRow, cRow int)
+func multiply64NEON(c *float64, a *float64, b *float64, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 //go:noescape
 func addDots64NEON(c *float64, a *float64, b *float64, m, n, k, aRow, bRow, cRow int)

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-TEXT ·multiply32NEON(SB), NOSPLIT, $0-80
+TEXT ·multiply32NEON(SB), NOSPLIT, $0-88
 	MOVD c+0(FP), R0
 	MOVD b+16(FP), R1
 	MOVD n+32(FP), R2
@@ -15,6 +15,46 @@ loop1:
 	CMP $6, R5
 	BLT done2
 loop2:
+	MOVD R3, R6
+	MOVD R3, R7
+	MOVD ahead+80(FP), R8
+	ADD R8, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R9
+	ADD R9, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R10
+	ADD R10, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R11
+	ADD R11, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R12
+	ADD R12, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R13
+	ADD R13, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R14
+	ADD R14, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R15
+	ADD R15, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R19
+	ADD R19, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R20
+	ADD R20, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R21
+	ADD R21, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R22
+	ADD R22, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R23
+	ADD R23, R7
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -39,12 +79,12 @@ loop2:
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
-	MOVD R4, R6
-	MOVD R6, R7
+	MOVD R4, R24
+	MOVD R24, R25
 	MOVD aRow+48(FP), R8
-	ADD R8, R7
-	ADD R8, R7
-	ADD R8, R7
+	ADD R8, R25
+	ADD R8, R25
+	ADD R8, R25
 	MOVD aRow+48(FP), R9
 	MOVD aRow+48(FP), R10
 	ADD R10, R10
@@ -59,39 +99,39 @@ loop3:
 	FMOVQ 16(R11), F25
 	FMOVQ 32(R11), F26
 	FMOVQ 48(R11), F27
-	FMOVS 0(R6), F28
+	FMOVS 0(R24), F28
 	WORD $0x4f9c1300 // fmla v0, v24, v28[0]
 	WORD $0x4f9c1321 // fmla v1, v25, v28[0]
 	WORD $0x4f9c1342 // fmla v2, v26, v28[0]
 	WORD $0x4f9c1363 // fmla v3, v27, v28[0]
-	FMOVS (R6)(R9), F29
+	FMOVS (R24)(R9), F29
 	WORD $0x4f9d1304 // fmla v4, v24, v29[0]
 	WORD $0x4f9d1325 // fmla v5, v25, v29[0]
 	WORD $0x4f9d1346 // fmla v6, v26, v29[0]
 	WORD $0x4f9d1367 // fmla v7, v27, v29[0]
-	FMOVS (R6)(R10), F28
+	FMOVS (R24)(R10), F28
 	WORD $0x4f9c1308 // fmla v8, v24, v28[0]
 	WORD $0x4f9c1329 // fmla v9, v25, v28[0]
 	WORD $0x4f9c134a // fmla v10, v26, v28[0]
 	WORD $0x4f9c136b // fmla v11, v27, v28[0]
-	FMOVS 0(R7), F29
+	FMOVS 0(R25), F29
 	WORD $0x4f9d130c // fmla v12, v24, v29[0]
 	WORD $0x4f9d132d // fmla v13, v25, v29[0]
 	WORD $0x4f9d134e // fmla v14, v26, v29[0]
 	WORD $0x4f9d136f // fmla v15, v27, v29[0]
-	FMOVS (R7)(R9), F28
+	FMOVS (R25)(R9), F28
 	WORD $0x4f9c1310 // fmla v16, v24, v28[0]
 	WORD $0x4f9c1331 // fmla v17, v25, v28[0]
 	WORD $0x4f9c1352 // fmla v18, v26, v28[0]
 	WORD $0x4f9c1373 // fmla v19, v27, v28[0]
-	FMOVS (R7)(R10), F29
+	FMOVS (R25)(R10), F29
 	WORD $0x4f9d1314 // fmla v20, v24, v29[0]
 	WORD $0x4f9d1335 // fmla v21, v25, v29[0]
 	WORD $0x4f9d1356 // fmla v22, v26, v29[0]
 	WORD $0x4f9d1377 // fmla v23, v27, v29[0]
 	ADD R13, R11
-	ADD R12, R6
-	ADD R12, R7
+	ADD R12, R24
+	ADD R12, R25
 	ADD $-1, R14
 	CMP $1, R14
 	BGE loop3
@@ -132,20 +172,54 @@ done3:
 	FMOVQ F23, 48(R3)
 	MOVD cRow+72(FP), R23
 	ADD R23, R3
-	MOVD aRow+48(FP), R24
-	ADD R24, R4
-	ADD R24, R4
-	ADD R24, R4
-	ADD R24, R4
-	ADD R24, R4
-	ADD R24, R4
+	MOVD aRow+48(FP), R6
+	ADD R6, R4
+	ADD R6, R4
+	ADD R6, R4
+	ADD R6, R4
+	ADD R6, R4
+	ADD R6, R4
 	ADD $-6, R5
 	CMP $6, R5
 	BGE loop2
 done2:
-	CMP $4, R5
+	CMP $5, R5
 	BLT done4
 loop4:
+	MOVD R3, R7
+	MOVD R3, R8
+	MOVD ahead+80(FP), R14
+	ADD R14, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R24
+	ADD R24, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R25
+	ADD R25, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R9
+	ADD R9, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R10
+	ADD R10, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R11
+	ADD R11, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R12
+	ADD R12, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R13
+	ADD R13, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R15
+	ADD R15, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R19
+	ADD R19, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R20
+	ADD R20, R8
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -162,89 +236,133 @@ loop4:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R4, R25
-	MOVD R25, R8
-	MOVD aRow+48(FP), R14
-	ADD R14, R8
-	ADD R14, R8
-	ADD R14, R8
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVD R4, R21
+	MOVD R21, R22
+	MOVD aRow+48(FP), R23
+	ADD R23, R22
+	ADD R23, R22
+	ADD R23, R22
 	MOVD aRow+48(FP), R6
-	MOVD aRow+48(FP), R7
-	ADD R7, R7
-	MOVD R1, R9
-	MOVD aColumn+56(FP), R10
-	MOVD bRow+64(FP), R11
-	MOVD k+40(FP), R12
-	CMP $1, R12
+	MOVD aRow+48(FP), R14
+	ADD R14, R14
+	MOVD R1, R24
+	MOVD aColumn+56(FP), R25
+	MOVD bRow+64(FP), R9
+	MOVD k+40(FP), R10
+	CMP $1, R10
 	BLT done5
 loop5:
-	FMOVQ 0(R9), F16
-	FMOVQ 16(R9), F17
-	FMOVQ 32(R9), F18
-	FMOVQ 48(R9), F19
-	FMOVS 0(R25), F20
-	WORD $0x4f941200 // fmla v0, v16, v20[0]
-	WORD $0x4f941221 // fmla v1, v17, v20[0]
-	WORD $0x4f941242 // fmla v2, v18, v20[0]
-	WORD $0x4f941263 // fmla v3, v19, v20[0]
-	FMOVS (R25)(R6), F21
-	WORD $0x4f951204 // fmla v4, v16, v21[0]
-	WORD $0x4f951225 // fmla v5, v17, v21[0]
-	WORD $0x4f951246 // fmla v6, v18, v21[0]
-	WORD $0x4f951267 // fmla v7, v19, v21[0]
-	FMOVS (R25)(R7), F20
-	WORD $0x4f941208 // fmla v8, v16, v20[0]
-	WORD $0x4f941229 // fmla v9, v17, v20[0]
-	WORD $0x4f94124a // fmla v10, v18, v20[0]
-	WORD $0x4f94126b // fmla v11, v19, v20[0]
-	FMOVS 0(R8), F21
-	WORD $0x4f95120c // fmla v12, v16, v21[0]
-	WORD $0x4f95122d // fmla v13, v17, v21[0]
-	WORD $0x4f95124e // fmla v14, v18, v21[0]
-	WORD $0x4f95126f // fmla v15, v19, v21[0]
-	ADD R11, R9
-	ADD R10, R25
-	ADD R10, R8
-	ADD $-1, R12
-	CMP $1, R12
+	FMOVQ 0(R24), F20
+	FMOVQ 16(R24), F21
+	FMOVQ 32(R24), F22
+	FMOVQ 48(R24), F23
+	FMOVS 0(R21), F24
+	WORD $0x4f981280 // fmla v0, v20, v24[0]
+	WORD $0x4f9812a1 // fmla v1, v21, v24[0]
+	WORD $0x4f9812c2 // fmla v2, v22, v24[0]
+	WORD $0x4f9812e3 // fmla v3, v23, v24[0]
+	FMOVS (R21)(R6), F25
+	WORD $0x4f991284 // fmla v4, v20, v25[0]
+	WORD $0x4f9912a5 // fmla v5, v21, v25[0]
+	WORD $0x4f9912c6 // fmla v6, v22, v25[0]
+	WORD $0x4f9912e7 // fmla v7, v23, v25[0]
+	FMOVS (R21)(R14), F24
+	WORD $0x4f981288 // fmla v8, v20, v24[0]
+	WORD $0x4f9812a9 // fmla v9, v21, v24[0]
+	WORD $0x4f9812ca // fmla v10, v22, v24[0]
+	WORD $0x4f9812eb // fmla v11, v23, v24[0]
+	FMOVS 0(R22), F25
+	WORD $0x4f99128c // fmla v12, v20, v25[0]
+	WORD $0x4f9912ad // fmla v13, v21, v25[0]
+	WORD $0x4f9912ce // fmla v14, v22, v25[0]
+	WORD $0x4f9912ef // fmla v15, v23, v25[0]
+	FMOVS (R22)(R6), F24
+	WORD $0x4f981290 // fmla v16, v20, v24[0]
+	WORD $0x4f9812b1 // fmla v17, v21, v24[0]
+	WORD $0x4f9812d2 // fmla v18, v22, v24[0]
+	WORD $0x4f9812f3 // fmla v19, v23, v24[0]
+	ADD R9, R24
+	ADD R25, R21
+	ADD R25, R22
+	ADD $-1, R10
+	CMP $1, R10
 	BGE loop5
 done5:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 16(R3)
 	FMOVQ F2, 32(R3)
 	FMOVQ F3, 48(R3)
-	MOVD cRow+72(FP), R13
-	ADD R13, R3
+	MOVD cRow+72(FP), R11
+	ADD R11, R3
 	FMOVQ F4, 0(R3)
 	FMOVQ F5, 16(R3)
 	FMOVQ F6, 32(R3)
 	FMOVQ F7, 48(R3)
-	MOVD cRow+72(FP), R15
-	ADD R15, R3
+	MOVD cRow+72(FP), R12
+	ADD R12, R3
 	FMOVQ F8, 0(R3)
 	FMOVQ F9, 16(R3)
 	FMOVQ F10, 32(R3)
 	FMOVQ F11, 48(R3)
-	MOVD cRow+72(FP), R19
-	ADD R19, R3
+	MOVD cRow+72(FP), R13
+	ADD R13, R3
 	FMOVQ F12, 0(R3)
 	FMOVQ F13, 16(R3)
 	FMOVQ F14, 32(R3)
 	FMOVQ F15, 48(R3)
-	MOVD cRow+72(FP), R20
-	ADD R20, R3
-	MOVD aRow+48(FP), R21
-	ADD R21, R4
-	ADD R21, R4
-	ADD R21, R4
-	ADD R21, R4
-	ADD $-4, R5
-	CMP $4, R5
+	MOVD cRow+72(FP), R15
+	ADD R15, R3
+	FMOVQ F16, 0(R3)
+	FMOVQ F17, 16(R3)
+	FMOVQ F18, 32(R3)
+	FMOVQ F19, 48(R3)
+	MOVD cRow+72(FP), R19
+	ADD R19, R3
+	MOVD aRow+48(FP), R20
+	ADD R20, R4
+	ADD R20, R4
+	ADD R20, R4
+	ADD R20, R4
+	ADD R20, R4
+	ADD $-5, R5
+	CMP $5, R5
 	BGE loop4
 done4:
-	CMP $2, R5
+	CMP $4, R5
 	BLT done6
 loop6:
+	MOVD R3, R7
+	MOVD R3, R8
+	MOVD ahead+80(FP), R23
+	ADD R23, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R10
+	ADD R10, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R21
+	ADD R21, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R22
+	ADD R22, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R6
+	ADD R6, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R14
+	ADD R14, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R24
+	ADD R24, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R25
+	ADD R25, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R9
+	ADD R9, R8
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -253,84 +371,209 @@ loop6:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R4, R22
-	MOVD aRow+48(FP), R23
-	MOVD R1, R24
-	MOVD aColumn+56(FP), R14
-	MOVD bRow+64(FP), R12
-	MOVD k+40(FP), R25
-	CMP $1, R25
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD R4, R11
+	MOVD R11, R12
+	MOVD aRow+48(FP), R13
+	ADD R13, R12
+	ADD R13, R12
+	ADD R13, R12
+	MOVD aRow+48(FP), R15
+	MOVD aRow+48(FP), R19
+	ADD R19, R19
+	MOVD R1, R20
+	MOVD aColumn+56(FP), R23
+	MOVD bRow+64(FP), R10
+	MOVD k+40(FP), R21
+	CMP $1, R21
 	BLT done7
 loop7:
-	FMOVQ 0(R24), F8
-	FMOVQ 16(R24), F9
-	FMOVQ 32(R24), F10
-	FMOVQ 48(R24), F11
-	FMOVS 0(R22), F12
-	WORD $0x4f8c1100 // fmla v0, v8, v12[0]
-	WORD $0x4f8c1121 // fmla v1, v9, v12[0]
-	WORD $0x4f8c1142 // fmla v2, v10, v12[0]
-	WORD $0x4f8c1163 // fmla v3, v11, v12[0]
-	FMOVS (R22)(R23), F13
-	WORD $0x4f8d1104 // fmla v4, v8, v13[0]
-	WORD $0x4f8d1125 // fmla v5, v9, v13[0]
-	WORD $0x4f8d1146 // fmla v6, v10, v13[0]
-	WORD $0x4f8d1167 // fmla v7, v11, v13[0]
-	ADD R12, R24
-	ADD R14, R22
-	ADD $-1, R25
-	CMP $1, R25
+	FMOVQ 0(R20), F16
+	FMOVQ 16(R20), F17
+	FMOVQ 32(R20), F18
+	FMOVQ 48(R20), F19
+	FMOVS 0(R11), F20
+	WORD $0x4f941200 // fmla v0, v16, v20[0]
+	WORD $0x4f941221 // fmla v1, v17, v20[0]
+	WORD $0x4f941242 // fmla v2, v18, v20[0]
+	WORD $0x4f941263 // fmla v3, v19, v20[0]
+	FMOVS (R11)(R15), F21
+	WORD $0x4f951204 // fmla v4, v16, v21[0]
+	WORD $0x4f951225 // fmla v5, v17, v21[0]
+	WORD $0x4f951246 // fmla v6, v18, v21[0]
+	WORD $0x4f951267 // fmla v7, v19, v21[0]
+	FMOVS (R11)(R19), F20
+	WORD $0x4f941208 // fmla v8, v16, v20[0]
+	WORD $0x4f941229 // fmla v9, v17, v20[0]
+	WORD $0x4f94124a // fmla v10, v18, v20[0]
+	WORD $0x4f94126b // fmla v11, v19, v20[0]
+	FMOVS 0(R12), F21
+	WORD $0x4f95120c // fmla v12, v16, v21[0]
+	WORD $0x4f95122d // fmla v13, v17, v21[0]
+	WORD $0x4f95124e // fmla v14, v18, v21[0]
+	WORD $0x4f95126f // fmla v15, v19, v21[0]
+	ADD R10, R20
+	ADD R23, R11
+	ADD R23, R12
+	ADD $-1, R21
+	CMP $1, R21
 	BGE loop7
 done7:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 16(R3)
 	FMOVQ F2, 32(R3)
 	FMOVQ F3, 48(R3)
-	MOVD cRow+72(FP), R8
-	ADD R8, R3
+	MOVD cRow+72(FP), R22
+	ADD R22, R3
 	FMOVQ F4, 0(R3)
 	FMOVQ F5, 16(R3)
 	FMOVQ F6, 32(R3)
 	FMOVQ F7, 48(R3)
 	MOVD cRow+72(FP), R6
 	ADD R6, R3
-	MOVD aRow+48(FP), R7
-	ADD R7, R4
-	ADD R7, R4
-	ADD $-2, R5
-	CMP $2, R5
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	MOVD cRow+72(FP), R14
+	ADD R14, R3
+	FMOVQ F12, 0(R3)
+	FMOVQ F13, 16(R3)
+	FMOVQ F14, 32(R3)
+	FMOVQ F15, 48(R3)
+	MOVD cRow+72(FP), R24
+	ADD R24, R3
+	MOVD aRow+48(FP), R25
+	ADD R25, R4
+	ADD R25, R4
+	ADD R25, R4
+	ADD R25, R4
+	ADD $-4, R5
+	CMP $4, R5
 	BGE loop6
 done6:
-	CMP $1, R5
+	CMP $2, R5
 	BLT done8
 loop8:
+	MOVD R3, R9
+	MOVD R3, R7
+	MOVD ahead+80(FP), R8
+	ADD R8, R7
+	PRFM 0(R9), PLDL2KEEP
+	MOVD cRow+72(FP), R13
+	ADD R13, R9
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R21
+	ADD R21, R7
+	PRFM 0(R9), PLDL2KEEP
+	MOVD cRow+72(FP), R11
+	ADD R11, R9
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R12
+	ADD R12, R7
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD R4, R9
-	MOVD R1, R10
-	MOVD aColumn+56(FP), R11
-	MOVD bRow+64(FP), R13
-	MOVD k+40(FP), R15
-	CMP $1, R15
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD R4, R15
+	MOVD aRow+48(FP), R19
+	MOVD R1, R20
+	MOVD aColumn+56(FP), R23
+	MOVD bRow+64(FP), R10
+	MOVD k+40(FP), R22
+	CMP $1, R22
 	BLT done9
 loop9:
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	FMOVQ 48(R10), F7
-	FMOVS 0(R9), F8
+	FMOVQ 0(R20), F8
+	FMOVQ 16(R20), F9
+	FMOVQ 32(R20), F10
+	FMOVQ 48(R20), F11
+	FMOVS 0(R15), F12
+	WORD $0x4f8c1100 // fmla v0, v8, v12[0]
+	WORD $0x4f8c1121 // fmla v1, v9, v12[0]
+	WORD $0x4f8c1142 // fmla v2, v10, v12[0]
+	WORD $0x4f8c1163 // fmla v3, v11, v12[0]
+	FMOVS (R15)(R19), F13
+	WORD $0x4f8d1104 // fmla v4, v8, v13[0]
+	WORD $0x4f8d1125 // fmla v5, v9, v13[0]
+	WORD $0x4f8d1146 // fmla v6, v10, v13[0]
+	WORD $0x4f8d1167 // fmla v7, v11, v13[0]
+	ADD R10, R20
+	ADD R23, R15
+	ADD $-1, R22
+	CMP $1, R22
+	BGE loop9
+done9:
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	MOVD cRow+72(FP), R6
+	ADD R6, R3
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F6, 32(R3)
+	FMOVQ F7, 48(R3)
+	MOVD cRow+72(FP), R14
+	ADD R14, R3
+	MOVD aRow+48(FP), R24
+	ADD R24, R4
+	ADD R24, R4
+	ADD $-2, R5
+	CMP $2, R5
+	BGE loop8
+done8:
+	CMP $1, R5
+	BLT done10
+loop10:
+	MOVD R3, R25
+	MOVD R3, R8
+	MOVD ahead+80(FP), R13
+	ADD R13, R8
+	PRFM 0(R25), PLDL2KEEP
+	MOVD cRow+72(FP), R21
+	ADD R21, R25
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R11
+	ADD R11, R8
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD R4, R12
+	MOVD R1, R9
+	MOVD aColumn+56(FP), R7
+	MOVD bRow+64(FP), R22
+	MOVD k+40(FP), R15
+	CMP $1, R15
+	BLT done11
+loop11:
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F5
+	FMOVQ 32(R9), F6
+	FMOVQ 48(R9), F7
+	FMOVS 0(R12), F8
 	WORD $0x4f881080 // fmla v0, v4, v8[0]
 	WORD $0x4f8810a1 // fmla v1, v5, v8[0]
 	WORD $0x4f8810c2 // fmla v2, v6, v8[0]
 	WORD $0x4f8810e3 // fmla v3, v7, v8[0]
-	ADD R13, R10
-	ADD R11, R9
+	ADD R22, R9
+	ADD R7, R12
 	ADD $-1, R15
 	CMP $1, R15
-	BGE loop9
-done9:
+	BGE loop11
+done11:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 16(R3)
 	FMOVQ F2, 32(R3)
@@ -341,8 +584,8 @@ done9:
 	ADD R20, R4
 	ADD $-1, R5
 	CMP $1, R5
-	BGE loop8
-done8:
+	BGE loop10
+done10:
 	ADD $64, R0
 	ADD $64, R1
 	ADD $-64, R2
@@ -887,7 +1130,7 @@ done14:
 done11:
 	RET
 
-TEXT ·multiply64NEON(SB), NOSPLIT, $0-80
+TEXT ·multiply64NEON(SB), NOSPLIT, $0-88
 	MOVD c+0(FP), R0
 	MOVD b+16(FP), R1
 	MOVD n+32(FP), R2
@@ -900,6 +1143,46 @@ loop1:
 	CMP $6, R5
 	BLT done2
 loop2:
+	MOVD R3, R6
+	MOVD R3, R7
+	MOVD ahead+80(FP), R8
+	ADD R8, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R9
+	ADD R9, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R10
+	ADD R10, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R11
+	ADD R11, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R12
+	ADD R12, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R13
+	ADD R13, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R14
+	ADD R14, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R15
+	ADD R15, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R19
+	ADD R19, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R20
+	ADD R20, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R21
+	ADD R21, R7
+	PRFM 0(R6), PLDL2KEEP
+	MOVD cRow+72(FP), R22
+	ADD R22, R6
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R23
+	ADD R23, R7
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -924,12 +1207,12 @@ loop2:
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
-	MOVD R4, R6
-	MOVD R6, R7
+	MOVD R4, R24
+	MOVD R24, R25
 	MOVD aRow+48(FP), R8
-	ADD R8, R7
-	ADD R8, R7
-	ADD R8, R7
+	ADD R8, R25
+	ADD R8, R25
+	ADD R8, R25
 	MOVD aRow+48(FP), R9
 	MOVD aRow+48(FP), R10
 	ADD R10, R10
@@ -944,39 +1227,39 @@ loop3:
 	FMOVQ 16(R11), F25
 	FMOVQ 32(R11), F26
 	FMOVQ 48(R11), F27
-	FMOVD 0(R6), F28
+	FMOVD 0(R24), F28
 	WORD $0x4fdc1300 // fmla v0, v24, v28[0]
 	WORD $0x4fdc1321 // fmla v1, v25, v28[0]
 	WORD $0x4fdc1342 // fmla v2, v26, v28[0]
 	WORD $0x4fdc1363 // fmla v3, v27, v28[0]
-	FMOVD (R6)(R9), F29
+	FMOVD (R24)(R9), F29
 	WORD $0x4fdd1304 // fmla v4, v24, v29[0]
 	WORD $0x4fdd1325 // fmla v5, v25, v29[0]
 	WORD $0x4fdd1346 // fmla v6, v26, v29[0]
 	WORD $0x4fdd1367 // fmla v7, v27, v29[0]
-	FMOVD (R6)(R10), F28
+	FMOVD (R24)(R10), F28
 	WORD $0x4fdc1308 // fmla v8, v24, v28[0]
 	WORD $0x4fdc1329 // fmla v9, v25, v28[0]
 	WORD $0x4fdc134a // fmla v10, v26, v28[0]
 	WORD $0x4fdc136b // fmla v11, v27, v28[0]
-	FMOVD 0(R7), F29
+	FMOVD 0(R25), F29
 	WORD $0x4fdd130c // fmla v12, v24, v29[0]
 	WORD $0x4fdd132d // fmla v13, v25, v29[0]
 	WORD $0x4fdd134e // fmla v14, v26, v29[0]
 	WORD $0x4fdd136f // fmla v15, v27, v29[0]
-	FMOVD (R7)(R9), F28
+	FMOVD (R25)(R9), F28
 	WORD $0x4fdc1310 // fmla v16, v24, v28[0]
 	WORD $0x4fdc1331 // fmla v17, v25, v28[0]
 	WORD $0x4fdc1352 // fmla v18, v26, v28[0]
 	WORD $0x4fdc1373 // fmla v19, v27, v28[0]
-	FMOVD (R7)(R10), F29
+	FMOVD (R25)(R10), F29
 	WORD $0x4fdd1314 // fmla v20, v24, v29[0]
 	WORD $0x4fdd1335 // fmla v21, v25, v29[0]
 	WORD $0x4fdd1356 // fmla v22, v26, v29[0]
 	WORD $0x4fdd1377 // fmla v23, v27, v29[0]
 	ADD R13, R11
-	ADD R12, R6
-	ADD R12, R7
+	ADD R12, R24
+	ADD R12, R25
 	ADD $-1, R14
 	CMP $1, R14
 	BGE loop3
@@ -1017,20 +1300,54 @@ done3:
 	FMOVQ F23, 48(R3)
 	MOVD cRow+72(FP), R23
 	ADD R23, R3
-	MOVD aRow+48(FP), R24
-	ADD R24, R4
-	ADD R24, R4
-	ADD R24, R4
-	ADD R24, R4
-	ADD R24, R4
-	ADD R24, R4
+	MOVD aRow+48(FP), R6
+	ADD R6, R4
+	ADD R6, R4
+	ADD R6, R4
+	ADD R6, R4
+	ADD R6, R4
+	ADD R6, R4
 	ADD $-6, R5
 	CMP $6, R5
 	BGE loop2
 done2:
-	CMP $4, R5
+	CMP $5, R5
 	BLT done4
 loop4:
+	MOVD R3, R7
+	MOVD R3, R8
+	MOVD ahead+80(FP), R14
+	ADD R14, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R24
+	ADD R24, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R25
+	ADD R25, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R9
+	ADD R9, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R10
+	ADD R10, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R11
+	ADD R11, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R12
+	ADD R12, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R13
+	ADD R13, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R15
+	ADD R15, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R19
+	ADD R19, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R20
+	ADD R20, R8
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -1047,89 +1364,133 @@ loop4:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R4, R25
-	MOVD R25, R8
-	MOVD aRow+48(FP), R14
-	ADD R14, R8
-	ADD R14, R8
-	ADD R14, R8
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVD R4, R21
+	MOVD R21, R22
+	MOVD aRow+48(FP), R23
+	ADD R23, R22
+	ADD R23, R22
+	ADD R23, R22
 	MOVD aRow+48(FP), R6
-	MOVD aRow+48(FP), R7
-	ADD R7, R7
-	MOVD R1, R9
-	MOVD aColumn+56(FP), R10
-	MOVD bRow+64(FP), R11
-	MOVD k+40(FP), R12
-	CMP $1, R12
+	MOVD aRow+48(FP), R14
+	ADD R14, R14
+	MOVD R1, R24
+	MOVD aColumn+56(FP), R25
+	MOVD bRow+64(FP), R9
+	MOVD k+40(FP), R10
+	CMP $1, R10
 	BLT done5
 loop5:
-	FMOVQ 0(R9), F16
-	FMOVQ 16(R9), F17
-	FMOVQ 32(R9), F18
-	FMOVQ 48(R9), F19
-	FMOVD 0(R25), F20
-	WORD $0x4fd41200 // fmla v0, v16, v20[0]
-	WORD $0x4fd41221 // fmla v1, v17, v20[0]
-	WORD $0x4fd41242 // fmla v2, v18, v20[0]
-	WORD $0x4fd41263 // fmla v3, v19, v20[0]
-	FMOVD (R25)(R6), F21
-	WORD $0x4fd51204 // fmla v4, v16, v21[0]
-	WORD $0x4fd51225 // fmla v5, v17, v21[0]
-	WORD $0x4fd51246 // fmla v6, v18, v21[0]
-	WORD $0x4fd51267 // fmla v7, v19, v21[0]
-	FMOVD (R25)(R7), F20
-	WORD $0x4fd41208 // fmla v8, v16, v20[0]
-	WORD $0x4fd41229 // fmla v9, v17, v20[0]
-	WORD $0x4fd4124a // fmla v10, v18, v20[0]
-	WORD $0x4fd4126b // fmla v11, v19, v20[0]
-	FMOVD 0(R8), F21
-	WORD $0x4fd5120c // fmla v12, v16, v21[0]
-	WORD $0x4fd5122d // fmla v13, v17, v21[0]
-	WORD $0x4fd5124e // fmla v14, v18, v21[0]
-	WORD $0x4fd5126f // fmla v15, v19, v21[0]
-	ADD R11, R9
-	ADD R10, R25
-	ADD R10, R8
-	ADD $-1, R12
-	CMP $1, R12
+	FMOVQ 0(R24), F20
+	FMOVQ 16(R24), F21
+	FMOVQ 32(R24), F22
+	FMOVQ 48(R24), F23
+	FMOVD 0(R21), F24
+	WORD $0x4fd81280 // fmla v0, v20, v24[0]
+	WORD $0x4fd812a1 // fmla v1, v21, v24[0]
+	WORD $0x4fd812c2 // fmla v2, v22, v24[0]
+	WORD $0x4fd812e3 // fmla v3, v23, v24[0]
+	FMOVD (R21)(R6), F25
+	WORD $0x4fd91284 // fmla v4, v20, v25[0]
+	WORD $0x4fd912a5 // fmla v5, v21, v25[0]
+	WORD $0x4fd912c6 // fmla v6, v22, v25[0]
+	WORD $0x4fd912e7 // fmla v7, v23, v25[0]
+	FMOVD (R21)(R14), F24
+	WORD $0x4fd81288 // fmla v8, v20, v24[0]
+	WORD $0x4fd812a9 // fmla v9, v21, v24[0]
+	WORD $0x4fd812ca // fmla v10, v22, v24[0]
+	WORD $0x4fd812eb // fmla v11, v23, v24[0]
+	FMOVD 0(R22), F25
+	WORD $0x4fd9128c // fmla v12, v20, v25[0]
+	WORD $0x4fd912ad // fmla v13, v21, v25[0]
+	WORD $0x4fd912ce // fmla v14, v22, v25[0]
+	WORD $0x4fd912ef // fmla v15, v23, v25[0]
+	FMOVD (R22)(R6), F24
+	WORD $0x4fd81290 // fmla v16, v20, v24[0]
+	WORD $0x4fd812b1 // fmla v17, v21, v24[0]
+	WORD $0x4fd812d2 // fmla v18, v22, v24[0]
+	WORD $0x4fd812f3 // fmla v19, v23, v24[0]
+	ADD R9, R24
+	ADD R25, R21
+	ADD R25, R22
+	ADD $-1, R10
+	CMP $1, R10
 	BGE loop5
 done5:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 16(R3)
 	FMOVQ F2, 32(R3)
 	FMOVQ F3, 48(R3)
-	MOVD cRow+72(FP), R13
-	ADD R13, R3
+	MOVD cRow+72(FP), R11
+	ADD R11, R3
 	FMOVQ F4, 0(R3)
 	FMOVQ F5, 16(R3)
 	FMOVQ F6, 32(R3)
 	FMOVQ F7, 48(R3)
-	MOVD cRow+72(FP), R15
-	ADD R15, R3
+	MOVD cRow+72(FP), R12
+	ADD R12, R3
 	FMOVQ F8, 0(R3)
 	FMOVQ F9, 16(R3)
 	FMOVQ F10, 32(R3)
 	FMOVQ F11, 48(R3)
-	MOVD cRow+72(FP), R19
-	ADD R19, R3
+	MOVD cRow+72(FP), R13
+	ADD R13, R3
 	FMOVQ F12, 0(R3)
 	FMOVQ F13, 16(R3)
 	FMOVQ F14, 32(R3)
 	FMOVQ F15, 48(R3)
-	MOVD cRow+72(FP), R20
-	ADD R20, R3
-	MOVD aRow+48(FP), R21
-	ADD R21, R4
-	ADD R21, R4
-	ADD R21, R4
-	ADD R21, R4
-	ADD $-4, R5
-	CMP $4, R5
+	MOVD cRow+72(FP), R15
+	ADD R15, R3
+	FMOVQ F16, 0(R3)
+	FMOVQ F17, 16(R3)
+	FMOVQ F18, 32(R3)
+	FMOVQ F19, 48(R3)
+	MOVD cRow+72(FP), R19
+	ADD R19, R3
+	MOVD aRow+48(FP), R20
+	ADD R20, R4
+	ADD R20, R4
+	ADD R20, R4
+	ADD R20, R4
+	ADD R20, R4
+	ADD $-5, R5
+	CMP $5, R5
 	BGE loop4
 done4:
-	CMP $2, R5
+	CMP $4, R5
 	BLT done6
 loop6:
+	MOVD R3, R7
+	MOVD R3, R8
+	MOVD ahead+80(FP), R23
+	ADD R23, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R10
+	ADD R10, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R21
+	ADD R21, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R22
+	ADD R22, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R6
+	ADD R6, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R14
+	ADD R14, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R24
+	ADD R24, R8
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R25
+	ADD R25, R7
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R9
+	ADD R9, R8
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -1138,84 +1499,209 @@ loop6:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R4, R22
-	MOVD aRow+48(FP), R23
-	MOVD R1, R24
-	MOVD aColumn+56(FP), R14
-	MOVD bRow+64(FP), R12
-	MOVD k+40(FP), R25
-	CMP $1, R25
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD R4, R11
+	MOVD R11, R12
+	MOVD aRow+48(FP), R13
+	ADD R13, R12
+	ADD R13, R12
+	ADD R13, R12
+	MOVD aRow+48(FP), R15
+	MOVD aRow+48(FP), R19
+	ADD R19, R19
+	MOVD R1, R20
+	MOVD aColumn+56(FP), R23
+	MOVD bRow+64(FP), R10
+	MOVD k+40(FP), R21
+	CMP $1, R21
 	BLT done7
 loop7:
-	FMOVQ 0(R24), F8
-	FMOVQ 16(R24), F9
-	FMOVQ 32(R24), F10
-	FMOVQ 48(R24), F11
-	FMOVD 0(R22), F12
-	WORD $0x4fcc1100 // fmla v0, v8, v12[0]
-	WORD $0x4fcc1121 // fmla v1, v9, v12[0]
-	WORD $0x4fcc1142 // fmla v2, v10, v12[0]
-	WORD $0x4fcc1163 // fmla v3, v11, v12[0]
-	FMOVD (R22)(R23), F13
-	WORD $0x4fcd1104 // fmla v4, v8, v13[0]
-	WORD $0x4fcd1125 // fmla v5, v9, v13[0]
-	WORD $0x4fcd1146 // fmla v6, v10, v13[0]
-	WORD $0x4fcd1167 // fmla v7, v11, v13[0]
-	ADD R12, R24
-	ADD R14, R22
-	ADD $-1, R25
-	CMP $1, R25
+	FMOVQ 0(R20), F16
+	FMOVQ 16(R20), F17
+	FMOVQ 32(R20), F18
+	FMOVQ 48(R20), F19
+	FMOVD 0(R11), F20
+	WORD $0x4fd41200 // fmla v0, v16, v20[0]
+	WORD $0x4fd41221 // fmla v1, v17, v20[0]
+	WORD $0x4fd41242 // fmla v2, v18, v20[0]
+	WORD $0x4fd41263 // fmla v3, v19, v20[0]
+	FMOVD (R11)(R15), F21
+	WORD $0x4fd51204 // fmla v4, v16, v21[0]
+	WORD $0x4fd51225 // fmla v5, v17, v21[0]
+	WORD $0x4fd51246 // fmla v6, v18, v21[0]
+	WORD $0x4fd51267 // fmla v7, v19, v21[0]
+	FMOVD (R11)(R19), F20
+	WORD $0x4fd41208 // fmla v8, v16, v20[0]
+	WORD $0x4fd41229 // fmla v9, v17, v20[0]
+	WORD $0x4fd4124a // fmla v10, v18, v20[0]
+	WORD $0x4fd4126b // fmla v11, v19, v20[0]
+	FMOVD 0(R12), F21
+	WORD $0x4fd5120c // fmla v12, v16, v21[0]
+	WORD $0x4fd5122d // fmla v13, v17, v21[0]
+	WORD $0x4fd5124e // fmla v14, v18, v21[0]
+	WORD $0x4fd5126f // fmla v15, v19, v21[0]
+	ADD R10, R20
+	ADD R23, R11
+	ADD R23, R12
+	ADD $-1, R21
+	CMP $1, R21
 	BGE loop7
 done7:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 16(R3)
 	FMOVQ F2, 32(R3)
 	FMOVQ F3, 48(R3)
-	MOVD cRow+72(FP), R8
-	ADD R8, R3
+	MOVD cRow+72(FP), R22
+	ADD R22, R3
 	FMOVQ F4, 0(R3)
 	FMOVQ F5, 16(R3)
 	FMOVQ F6, 32(R3)
 	FMOVQ F7, 48(R3)
 	MOVD cRow+72(FP), R6
 	ADD R6, R3
-	MOVD aRow+48(FP), R7
-	ADD R7, R4
-	ADD R7, R4
-	ADD $-2, R5
-	CMP $2, R5
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	MOVD cRow+72(FP), R14
+	ADD R14, R3
+	FMOVQ F12, 0(R3)
+	FMOVQ F13, 16(R3)
+	FMOVQ F14, 32(R3)
+	FMOVQ F15, 48(R3)
+	MOVD cRow+72(FP), R24
+	ADD R24, R3
+	MOVD aRow+48(FP), R25
+	ADD R25, R4
+	ADD R25, R4
+	ADD R25, R4
+	ADD R25, R4
+	ADD $-4, R5
+	CMP $4, R5
 	BGE loop6
 done6:
-	CMP $1, R5
+	CMP $2, R5
 	BLT done8
 loop8:
+	MOVD R3, R9
+	MOVD R3, R7
+	MOVD ahead+80(FP), R8
+	ADD R8, R7
+	PRFM 0(R9), PLDL2KEEP
+	MOVD cRow+72(FP), R13
+	ADD R13, R9
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R21
+	ADD R21, R7
+	PRFM 0(R9), PLDL2KEEP
+	MOVD cRow+72(FP), R11
+	ADD R11, R9
+	PRFM 0(R7), PLDL2KEEP
+	MOVD cRow+72(FP), R12
+	ADD R12, R7
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD R4, R9
-	MOVD R1, R10
-	MOVD aColumn+56(FP), R11
-	MOVD bRow+64(FP), R13
-	MOVD k+40(FP), R15
-	CMP $1, R15
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD R4, R15
+	MOVD aRow+48(FP), R19
+	MOVD R1, R20
+	MOVD aColumn+56(FP), R23
+	MOVD bRow+64(FP), R10
+	MOVD k+40(FP), R22
+	CMP $1, R22
 	BLT done9
 loop9:
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	FMOVQ 48(R10), F7
-	FMOVD 0(R9), F8
+	FMOVQ 0(R20), F8
+	FMOVQ 16(R20), F9
+	FMOVQ 32(R20), F10
+	FMOVQ 48(R20), F11
+	FMOVD 0(R15), F12
+	WORD $0x4fcc1100 // fmla v0, v8, v12[0]
+	WORD $0x4fcc1121 // fmla v1, v9, v12[0]
+	WORD $0x4fcc1142 // fmla v2, v10, v12[0]
+	WORD $0x4fcc1163 // fmla v3, v11, v12[0]
+	FMOVD (R15)(R19), F13
+	WORD $0x4fcd1104 // fmla v4, v8, v13[0]
+	WORD $0x4fcd1125 // fmla v5, v9, v13[0]
+	WORD $0x4fcd1146 // fmla v6, v10, v13[0]
+	WORD $0x4fcd1167 // fmla v7, v11, v13[0]
+	ADD R10, R20
+	ADD R23, R15
+	ADD $-1, R22
+	CMP $1, R22
+	BGE loop9
+done9:
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	MOVD cRow+72(FP), R6
+	ADD R6, R3
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F6, 32(R3)
+	FMOVQ F7, 48(R3)
+	MOVD cRow+72(FP), R14
+	ADD R14, R3
+	MOVD aRow+48(FP), R24
+	ADD R24, R4
+	ADD R24, R4
+	ADD $-2, R5
+	CMP $2, R5
+	BGE loop8
+done8:
+	CMP $1, R5
+	BLT done10
+loop10:
+	MOVD R3, R25
+	MOVD R3, R8
+	MOVD ahead+80(FP), R13
+	ADD R13, R8
+	PRFM 0(R25), PLDL2KEEP
+	MOVD cRow+72(FP), R21
+	ADD R21, R25
+	PRFM 0(R8), PLDL2KEEP
+	MOVD cRow+72(FP), R11
+	ADD R11, R8
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD R4, R12
+	MOVD R1, R9
+	MOVD aColumn+56(FP), R7
+	MOVD bRow+64(FP), R22
+	MOVD k+40(FP), R15
+	CMP $1, R15
+	BLT done11
+loop11:
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F5
+	FMOVQ 32(R9), F6
+	FMOVQ 48(R9), F7
+	FMOVD 0(R12), F8
 	WORD $0x4fc81080 // fmla v0, v4, v8[0]
 	WORD $0x4fc810a1 // fmla v1, v5, v8[0]
 	WORD $0x4fc810c2 // fmla v2, v6, v8[0]
 	WORD $0x4fc810e3 // fmla v3, v7, v8[0]
-	ADD R13, R10
-	ADD R11, R9
+	ADD R22, R9
+	ADD R7, R12
 	ADD $-1, R15
 	CMP $1, R15
-	BGE loop9
-done9:
+	BGE loop11
+done11:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 16(R3)
 	FMOVQ F2, 32(R3)
@@ -1226,8 +1712,8 @@ done9:
 	ADD R20, R4
 	ADD $-1, R5
 	CMP $1, R5
-	BGE loop8
-done8:
+	BGE loop10
+done10:
 	ADD $64, R0
 	ADD $64, R1
 	ADD $-64, R2

@@ -23,7 +23,7 @@ var portable = func() set {
 // offset returns the address that lies some bytes after p.
 func offset[T Float](p *T, bytes int) *T { return (*T)(unsafe.Add(unsafe.Pointer(p), bytes)) }
 
-func multiplyGo[T Float](c, a, b *T, m, n, k, aRow, aColumn, bRow, cRow int) {
+func multiplyGo[T Float](c, a, b *T, m, n, k, aRow, aColumn, bRow, cRow, _ int) {
 	n /= sizeOf[T]()
 	for i := range m {
 		sums := unsafe.Slice(offset(c, i*cRow), n)

@@ -68,6 +68,8 @@ type backend interface {
 	Zero(d vector)
 	LoadVector(d vector, a address)
 	StoreVector(a address, s vector)
+	// Prefetch starts to bring an address into the cache. Any address will do.
+	Prefetch(a address)
 	// StoreWidened converts singles to doubles and stores them. It destroys spare.
 	StoreWidened(a address, s, spare vector)
 	// LoadConstant fills d from memory that holds a single four times.

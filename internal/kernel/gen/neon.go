@@ -94,6 +94,7 @@ func (n *neon) AddInteger(r, other integer)  { n.line("ADD %s, %s", other, r) }
 
 func (n *neon) Zero(d vector)                    { n.line("VMOVI $0, V%d.B16", d) }
 func (n *neon) StoreVector(a address, s vector)  { n.line("FMOVQ F%d, %s", s, n.memory(a)) }
+func (n *neon) Prefetch(a address)               { n.line("PRFM %s, PLDL2KEEP", n.memory(a)) }
 func (n *neon) LoadConstant(d vector, a address) { n.LoadVector(d, a) }
 func (n *neon) LoadScalar(d vector, a address)   { n.line("%s %s, F%d", n.scalarMove(), n.memory(a), d) }
 func (n *neon) AddProduct(sum, a, b vector)      { n.arithmetic("VFMLA", sum, a, b) }

@@ -10,13 +10,13 @@ func productFunction(name string, p precision, ints ...string) function {
 // multiply emits c = a·b. It works through panels of b, which stay in the
 // first-level cache while every row of a passes over them.
 func (g *generator) multiply(p precision) string {
-	return g.kernel(productFunction("multiply", p, "m", "n", "k", "aRow", "aColumn", "bRow", "cRow"), func() {
+	return g.kernel(productFunction("multiply", p, "m", "n", "k", "aRow", "aColumn", "bRow", "cRow", "ahead"), func() {
 		cPanel, bPanel, n := g.Argument("c"), g.Argument("b"), g.Argument("n")
 		// A row is a whole number of blocks, so no narrower panel is needed.
 		for width := g.VectorRegisters() / 8; width*g.VectorBytes() >= blockBytes; width /= 2 {
 			g.while(n, width*g.VectorBytes(), func() {
 				c, a, m := g.Clone(cPanel), g.Argument("a"), g.Argument("m")
-				for _, height := range []int{6, 4, 2, 1} {
+				for _, height := range []int{6, 5, 4, 2, 1} {
 					g.while(m, height, func() {
 						g.multiplyTile(c, a, bPanel, height, width)
 						g.advance(a, "aRow", height)
@@ -33,6 +33,7 @@ func (g *generator) multiply(p precision) string {
 // multiplyTile computes height rows by width vectors of c in registers, and
 // moves c past those rows.
 func (g *generator) multiplyTile(c, a, bPanel integer, height, width int) {
+	g.prefetchTile(c, height, width)
 	sums, row, scales := g.zeros(height*width), g.takeMany(width), g.takeMany(2)
 	aRows := g.rows(a, "aRow", height)
 	b, aColumn, bRow := g.Clone(bPanel), g.Argument("aColumn"), g.Argument("bRow")
@@ -61,6 +62,22 @@ func (g *generator) multiplyTile(c, a, bPanel integer, height, width int) {
 	g.drop(sums...)
 	g.drop(row...)
 	g.drop(scales...)
+}
+
+// prefetchTile asks for a tile of c and for the same tile ahead of it. They
+// arrive from memory while the tile is computed.
+func (g *generator) prefetchTile(c integer, height, width int) {
+	own, other := g.Clone(c), g.Clone(c)
+	g.advance(other, "ahead", 1)
+	for range height {
+		for _, row := range []integer{own, other} {
+			for offset := 0; offset < width*g.VectorBytes(); offset += blockBytes {
+				g.Prefetch(at(row, offset))
+			}
+			g.advance(row, "cRow", 1)
+		}
+	}
+	g.Release(own, other)
 }
 
 // addDots emits c += a·bᵀ, whose entries are dot products of long rows.

@@ -86,6 +86,7 @@ func (x *x86) AddInteger(r, other integer)  { x.ADDQ(general(other), general(r))
 func (x *x86) Zero(d vector)                    { x.Xor(d, d, d) }
 func (x *x86) LoadVector(d vector, a address)   { x.VMOVUPS(memory(a), x.whole(d)) }
 func (x *x86) StoreVector(a address, s vector)  { x.VMOVUPS(x.whole(s), memory(a)) }
+func (x *x86) Prefetch(a address)               { x.PREFETCHT1(memory(a)) }
 func (x *x86) LoadConstant(d vector, a address) { x.VBROADCASTSS(memory(a), x.whole(d)) }
 func (x *x86) AddScaled(sum, v, scale vector)   { x.AddProduct(sum, v, scale) }
 func (x *x86) SubProduct(sum, a, b vector)      { x.VFNMADD231PS(x.whole(b), x.whole(a), x.whole(sum)) }
