@@ -69,7 +69,9 @@ func TestThetaAgreesWithCalculus(t *testing.T) {
 		}
 	}
 	derivatives := [][]float64{{0}, {0}}
-	theta.AddAdjoint(derivatives, []float64{2, 3, 5, 7}, []float64{scale})
+	for j, coefficient := range []float64{2, 3, 5, 7} {
+		theta.AddAdjoint(derivatives, j, coefficient, []float64{scale})
+	}
 	for v, want := range []float64{9*u*u + 10*u*ux, 5*u*u + 14*ux} {
 		if got := derivatives[v][0]; math.Abs(got-scale*want) > 1e-13 {
 			t.Errorf("the derivative by %v is %g, want %g", theta.Variables[v], got, scale*want)

@@ -8,9 +8,8 @@ import (
 	"github.com/deepmod-go/deepmod/equation"
 )
 
-// Theta evaluates a list of terms at many points, and differentiates their
-// weighted sum. It keeps the last values that it was given, so one goroutine
-// uses it at a time.
+// Theta evaluates a list of terms at many points, and differentiates them. It
+// keeps the last values that it was given, so one goroutine uses it at a time.
 type Theta struct {
 	// Variables lists the derivatives that the terms are made of.
 	Variables []equation.Derivative
@@ -63,21 +62,19 @@ func (t *Theta) Column(column []float64, term int) {
 	}
 }
 
-// AddAdjoint adds to dVariables[v] the derivative of Σ coefficients[j]·term j
-// with respect to variable v, times dSum, at each point.
-func (t *Theta) AddAdjoint(dVariables [][]float64, coefficients, dSum []float64) {
-	for j, term := range t.terms {
-		for i, f := range term {
-			product := dSum
-			for k, other := range term {
-				if k == i {
-					other.power--
-				}
-				if other.power > 0 {
-					product = floats.MulTo(t.product, product, t.powers[other.variable][other.power])
-				}
+// AddAdjoint adds to dVariables[v] the derivative of a term with respect to
+// variable v, times scale·dColumn, at each point.
+func (t *Theta) AddAdjoint(dVariables [][]float64, term int, scale float64, dColumn []float64) {
+	for i, f := range t.terms[term] {
+		product := dColumn
+		for k, other := range t.terms[term] {
+			if k == i {
+				other.power--
 			}
-			floats.AddScaled(dVariables[f.variable], coefficients[j]*float64(f.power), product)
+			if other.power > 0 {
+				product = floats.MulTo(t.product, product, t.powers[other.variable][other.power])
+			}
 		}
+		floats.AddScaled(dVariables[f.variable], scale*float64(f.power), product)
 	}
 }

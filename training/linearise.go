@@ -118,7 +118,7 @@ func (l *lineariser) linearise(
 		copy(targets.Row(terms+1+i), signs.Row(i))
 	}
 
-	moves, ridge, err := scratch.regression.Fit(ctx, scratch.stack, free, 1e-9, w.pool)
+	moves, damping, err := scratch.regression.Fit(ctx, scratch.stack, free, 1e-9, w.pool)
 	if err != nil {
 		return nil, err
 	}
@@ -130,14 +130,14 @@ func (l *lineariser) linearise(
 		copy(column, targets.Row(j)[:n])
 		copy(column[n:], targets.Row(j)[first:][:r.points])
 		// The ridge's penalty on the move is part of the misfit, so it gets rows too.
-		floats.ScaleTo(column[n+r.points:], math.Sqrt(ridge), moves.Row(j))
+		floats.ScaleTo(column[n+r.points:], math.Sqrt(damping), moves.Row(j))
 	}
 	// The probes are white noise, so they show what the fit makes of noise.
 	for i := range probes {
 		left, move := targets.Row(terms+1+i), moves.Row(terms+1+i)
 		common, _ := shared(left[:n], w.neighbours)
 		result.freedom += (float64(n) - floats.Dot(left[:n], signs.Row(i))) / probes
-		result.leak += (floats.Dot(left[n:], left[n:]) + ridge*floats.Dot(move, move)) / float64(n) / probes
+		result.leak += (floats.Dot(left[n:], left[n:]) + damping*floats.Dot(move, move)) / float64(n) / probes
 		result.shared += common / probes
 	}
 	return result, nil

@@ -70,7 +70,7 @@ func (r *paperRun) layout() layout {
 func (r *paperRun) trainWhile(ctx context.Context, goOn func(*loss) bool) error {
 	start := r.epoch
 	l, err := r.train(ctx, r.network, stage{
-		law: law{terms: r.termsOf(r.fit.Support)}, layout: r.layout(), optimiser: r.optimiser,
+		law: law{terms: r.termsOf(r.fit.Support), throughFit: true}, layout: r.layout(), optimiser: r.optimiser,
 		weigh: func(l *loss, step int) bool {
 			samples, residuals, _ := l.split(l.weights)
 			fill(samples[:l.points], 1/float64(l.points))

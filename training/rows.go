@@ -26,7 +26,15 @@ type law struct {
 	// centred evaluates the terms on the field less its mean, which spans the
 	// same functions with better conditioning.
 	centred bool
+	// throughFit makes the gradient follow fitted coefficients as they change. Taken
+	// as constants, they pull the field towards what the ridge has shrunk them to.
+	throughFit bool
 }
+
+// ridge is the penalty on each coefficient, as it is for a column of unit norm.
+const ridge = 1e-4
+
+func evenRidge(int) float64 { return ridge }
 
 // A layout says where a loss looks at the network.
 type layout struct {
@@ -40,7 +48,7 @@ type layout struct {
 
 // rows is the [autodiff.Function] from the network's jets to everything that the
 // loss squares: the field at each sample, then the law's residual at each
-// point, then the roughness. The gradient treats fitted coefficients as constants.
+// point, then the roughness.
 type rows struct {
 	law
 	layout
@@ -53,6 +61,8 @@ type rows struct {
 	// columns has the terms at the points, and last the left side.
 	columns, gram linalg.Matrix
 	refit         bool
+	// residuals are those of the last forward pass.
+	residuals []float64
 }
 
 func newRows(p *problem, sizes []int, l law, at layout, pool *parallel.Pool) *rows {
@@ -138,12 +148,13 @@ func (r *rows) Forward(y, jets []float64) {
 	r.evaluateTerms(jets, r.centred)
 	if r.refit {
 		linalg.Gram(r.gram, r.columns)
-		r.coefficients = linalg.Ridge(r.gram, func(int) float64 { return 1e-4 })
+		r.coefficients = linalg.Ridge(r.gram, evenRidge)
 	}
 	floats.ScaleTo(residuals, -1, r.columns.Row(len(r.terms)))
 	for j, coefficient := range r.coefficients {
 		floats.AddScaled(residuals, coefficient, r.columns.Row(j))
 	}
+	r.residuals = residuals
 }
 
 func (r *rows) Adjoint(dJets, dy []float64) {
@@ -159,5 +170,25 @@ func (r *rows) Adjoint(dJets, dy []float64) {
 	for v, channel := range r.channels {
 		dVariables[v] = r.atPoints(dJets, channel)
 	}
-	r.theta.AddAdjoint(dVariables, append(slices.Clip(r.coefficients), -1), residuals)
+	if r.throughFit {
+		residuals = r.adjointOfFit(dVariables, residuals)
+	}
+	for j, coefficient := range append(slices.Clip(r.coefficients), -1) {
+		r.theta.AddAdjoint(dVariables, j, coefficient, residuals)
+	}
+}
+
+// adjointOfFit differentiates the ridge fit ξ in the residual R = Θξ - u_t. With a
+// the ridge fit of dR, it returns dR - Θa, to take dR's place, and gives column j
+// the further adjoint -a_j·(R + 2·ridge·ξ_j·Θ_j).
+func (r *rows) adjointOfFit(dVariables [][]float64, dResiduals []float64) []float64 {
+	for j := range r.terms {
+		r.gram.Row(len(r.terms))[j] = floats.Dot(r.columns.Row(j), dResiduals)
+	}
+	left, dColumn := slices.Clone(dResiduals), make([]float64, r.points)
+	for j, a := range linalg.Ridge(r.gram, evenRidge) {
+		floats.AddScaled(left, -a, r.columns.Row(j))
+		r.theta.AddAdjoint(dVariables, j, -a, floats.AddScaledTo(dColumn, r.residuals, 2*ridge*r.coefficients[j], r.columns.Row(j)))
+	}
+	return left
 }

@@ -1,0 +1,95 @@
+package training
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/internal/parallel"
+)
+
+func TestLossGradientAgreesWithFiniteDifferences(t *testing.T) {
+	w := windowOn(t, measure(heat, 150, 0.1), &trainer{})
+	network := w.newNetwork(frequencies[0])
+	held := law{terms: parseTerms(t, "1", "u*u_x", "u^2*u_xxx"), coefficients: []float64{0.3, -2, 0.5}}
+	for _, at := range []layout{{points: 40, roughness: true}, {points: 100, atSamples: true}} {
+		l, err := newLoss(network, newRows(w.problem, network.Sizes, held, at, nil))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !at.atSamples {
+			l.tape.SetPoints(pointBatch, halton(2, at.points, w.rng))
+		}
+		for i := range l.weights {
+			l.weights[i] = w.rng.Float64()
+		}
+		value := func() (sum float64) {
+			if err := l.evaluate(); err != nil {
+				t.Fatal(err)
+			}
+			for i, e := range l.errors {
+				sum += l.weights[i] * e * e
+			}
+			return sum
+		}
+		value()
+		gradient, err := l.gradient()
+		if err != nil {
+			t.Fatal(err)
+		}
+		gradient = gradient.Clone()
+		for layer := range network.Layers() {
+			const h = 2e-3
+			weight := &l.network.Layer(layer).Row(1)[0]
+			*weight += h
+			above := value()
+			*weight -= 2 * h
+			want := (above - value()) / (2 * h)
+			*weight += h
+			if got := float64(gradient.Layer(layer).Row(1)[0]); math.Abs(got-want) > 0.01*math.Abs(want)+2e-3 {
+				t.Errorf("%+v, layer %d: the gradient is %g, want %g", at, layer, got, want)
+			}
+		}
+	}
+}
+
+// BenchmarkPaperStep times one epoch of the paper's recipe on the whole library:
+// 1600 training points, a 4 x 65 network, five derivatives, the ridge fit and Adam.
+func BenchmarkPaperStep(b *testing.B) {
+	pool := parallel.NewPool(0)
+	defer pool.Close()
+	r := newPaperRun(windowOn(b, measure(heat, 2000, 0.1), &trainer{pool: pool}))
+	r.step = b.Loop
+	if err := r.trainWhile(b.Context(), func(*loss) bool { return true }); err != nil {
+		b.Fatal(err)
+	}
+}
+
+// Two terms that nearly copy each other make the ridge matter.
+func TestTheAdjointFollowsTheRidgeFit(t *testing.T) {
+	w := windowOn(t, measure(heat, 150, 0.1), &trainer{})
+	w.offset = 50
+	network := w.newNetwork(frequencies[0])
+	r := newRows(w.problem, network.Sizes, law{terms: parseTerms(t, "u_x", "u*u_x", "u_xx"), throughFit: true}, layout{points: 40, atSamples: true}, nil)
+	random := func(n int) []float64 {
+		values := make([]float64, n)
+		for i := range values {
+			values[i] = w.rng.NormFloat64()
+		}
+		return values
+	}
+	jets, direction, dy := random(r.tape.Size()), random(r.tape.Size()), random(r.Size())
+	along := func(step float64) float64 {
+		y := make([]float64, r.Size())
+		r.Forward(y, floats.AddScaledTo(make([]float64, len(jets)), jets, step, direction))
+		return floats.Dot(y, dy)
+	}
+	const h = 1e-5
+	want, dJets := (along(h)-along(-h))/(2*h), make([]float64, len(jets))
+	along(0)
+	r.Adjoint(dJets, dy)
+	if got := floats.Dot(dJets, direction); math.Abs(got-want) > 1e-6*math.Abs(want) {
+		t.Errorf("the derivative is %g, want %g", got, want)
+	}
+}
