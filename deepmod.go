@@ -13,6 +13,9 @@ import (
 // ErrInput matches, with [errors.Is], every error caused by the data or the options.
 var ErrInput = fault.ErrInput
 
+// MaxSamples is the most samples that a network is trained on. More are thinned at random.
+const MaxSamples = training.MaxSamples
+
 // Discover finds the equations that the data obeys.
 func Discover(ctx context.Context, data *dataset.Dataset, options Options) (*Result, error) {
 	start := time.Now()

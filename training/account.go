@@ -21,6 +21,8 @@ type account struct {
 	// pattern is the part that neighbouring samples share, beyond what noise
 	// would give them, and patternError is its standard error.
 	pattern, patternError float64
+	// rounding is how much of the pattern the readings' own steps could explain.
+	rounding float64
 }
 
 func (l *linearisation) account(w *window, fit sparsity.Fit) account {
@@ -30,6 +32,7 @@ func (l *linearisation) account(w *window, fit sparsity.Fit) account {
 	floats.Scale(math.Sqrt(float64(n)), residual[:n])
 	a.pattern, a.patternError = shared(residual[:n], w.neighbours)
 	a.pattern -= l.shared * a.total
+	a.rounding = w.roundingPattern(a.total)
 	return a
 }
 
@@ -52,7 +55,7 @@ func (a account) unit() float64 {
 }
 
 // fits reports whether the misfit is noise, but for a part too faint to matter.
-func (a account) fits() bool { return a.pattern+a.strain < 4*a.patternError+2e-4 }
+func (a account) fits() bool { return a.pattern+a.strain < 4*a.patternError+a.rounding+2e-4 }
 
 // fitting counts the windows whose misfit is noise.
 func (t *trial) fitting() int {
@@ -81,7 +84,7 @@ func (c *contest) noise() Noise {
 	var values []float64
 	for i, w := range c.windows {
 		a := c.best.accounts[i]
-		variance += max(a.total-a.smooth(), 0) * w.unweighted * float64(len(w.values))
+		variance += max(a.total-max(a.smooth()-a.rounding, 0), 0) * w.unweighted * float64(len(w.values))
 		values = append(values, w.values...)
 	}
 	variance /= float64(len(values))

@@ -55,6 +55,27 @@ func robustSigma(errors []float64) float64 {
 	return madToSigma * middle(slices.Sorted(slices.Values(sizes(errors))))
 }
 
+// quantumOf returns the least gap between unequal values of unit variance. Values
+// with only a few levels are taken for a field that jumps, not for a coarse reading.
+func quantumOf(values []float64) float64 {
+	const coarsest = 0.75
+	levels, gap := slices.Compact(slices.Sorted(slices.Values(values))), math.Inf(1)
+	for i := 1; i < len(levels); i++ {
+		gap = min(gap, levels[i]-levels[i-1])
+	}
+	if gap > coarsest {
+		return 0
+	}
+	return gap
+}
+
+// roundingPattern returns the part of a misfit's variance that rounding to the
+// quantum may leave as a pattern. Noise that comes before the rounding scrambles it.
+func (p *problem) roundingPattern(misfit float64) float64 {
+	rounding := p.quantum * p.quantum / 12
+	return rounding * math.Exp(min(1-misfit/(rounding+1e-30), 0))
+}
+
 // withoutSpikes drops the readings that stand far out from their neighbours, from
 // the noise and from the field's own range. They would spoil the scaling and the
 // first fit, before any network could tell them from the field.

@@ -44,7 +44,7 @@ func (t *trial) occam(fit sparsity.Fit) float64 {
 		return 0
 	}
 	// With Σ = RRᵀ the inverse of G, and R triangular: det(I + G) = det(I + Σ) / det(R)².
-	left, penalty := t.sizes[t.parts[0].raw.Rows-1]*1, 0.0
+	left, penalty := t.sizes[t.parts[0].raw.Rows-1], 0.0
 	root := mat.NewDense(k, k, nil)
 	for i, j := range fit.Support {
 		floats.ScaleTo(root.RawRowView(i), t.sizes[j]/left, fit.Root[i])

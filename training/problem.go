@@ -26,6 +26,8 @@ type problem struct {
 	// origins[c] + at[c]·units[c].
 	offset, fieldUnit float64
 	origins, units    []float64
+	// quantum is the step in which the values were read, and next to 0 if there is none.
+	quantum float64
 }
 
 // A scaling returns the origin and the unit in which to measure some values.
@@ -67,6 +69,7 @@ func (p problem) withSamples(s dataset.Samples, coordinate, field scaling) *prob
 	}
 	origin, unit := field(s.Values)
 	p.values, p.offset, p.fieldUnit = scaled(s.Values, origin, unit), snap(origin/unit), unit
+	p.quantum = quantumOf(p.values)
 	return &p
 }
 

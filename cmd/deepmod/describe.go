@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/deepmod-go/deepmod"
@@ -44,15 +45,34 @@ func describeResult(r *deepmod.Result) []string {
 		}
 	}
 	for _, noise := range r.Noise {
-		lines = append(lines, fmt.Sprintf("Noise in %s: %.3g (%s of the signal's standard deviation)", noise.Field, noise.StdDev, percent(noise.Share)))
+		lines = append(lines, describeNoise(noise))
 	}
-	if len(r.Rivals) > 0 {
-		lines = append(lines, "Rivals, by how much worse they fit (Δχ²):")
+	return append(append(lines, describeRivals(r)...), fmt.Sprintf("%d samples, %d steps, %.1f s", r.Samples, r.Steps, r.Seconds))
+}
+
+func describeNoise(noise deepmod.Noise) string {
+	text := fmt.Sprintf("Noise in %s: %.3g", noise.Field, noise.StdDev)
+	if !math.IsInf(noise.Share, 0) {
+		text += fmt.Sprintf(" (%s of the signal's standard deviation)", percent(noise.Share))
 	}
+	if noise.Outliers > 0 {
+		text += fmt.Sprintf("; outliers: %d", noise.Outliers)
+	}
+	return text
+}
+
+func describeRivals(r *deepmod.Result) []string {
+	if len(r.Rivals) == 0 {
+		return nil
+	}
+	if r.Verdict == deepmod.None {
+		return []string{"The closest, which does not fit: " + joinEquations(r.Rivals[0].Equations)}
+	}
+	lines := []string{"Rivals, by how much worse they fit (Δχ²):"}
 	for _, rival := range r.Rivals {
 		lines = append(lines, fmt.Sprintf("  %+7.1f  %s", rival.DeltaChi2, joinEquations(rival.Equations)))
 	}
-	return append(lines, fmt.Sprintf("%d samples, %d steps, %.1f s", r.Samples, r.Steps, r.Seconds))
+	return lines
 }
 
 func termTable(e equation.Equation) []string {

@@ -27,7 +27,7 @@ type trainCommand struct {
 
 // Help is shown by train --help.
 func (*trainCommand) Help() string {
-	return `A table needs a row for each sample and a header such as t,x,u. Several tables are several experiments. The paper's cases are built in: ks, burgers, kdv and newell-whitehead.
+	return `A table needs a row for each sample and a header such as t,x,u. The paper's cases are built in: ks, burgers, kdv and newell-whitehead.
 
 Examples:
 
@@ -97,6 +97,9 @@ func (c *trainCommand) load(ctx context.Context) (problem, error) {
 	if d := config.Data; d.Simulate != nil || d.Noise > 0 || d.Samples > 0 || len(d.Window) > 0 {
 		p.notes = append(p.notes, fmt.Sprintf("%s: using %d samples of %s over %s, with %.4g%% noise added", p.name, p.data.Count(0),
 			strings.Join(p.data.Fields, ", "), strings.Join(p.data.Coordinates, ", "), 100*config.Data.Noise))
+	}
+	if p.data.Count(0) > deepmod.MaxSamples {
+		p.notes = append(p.notes, fmt.Sprintf("The search takes %d of the %d samples, at random.", deepmod.MaxSamples, p.data.Count(0)))
 	}
 	p.options, err = deepmod.OptionsFor(config, p.data)
 	p.options.Threads = int(c.Threads)
