@@ -31,7 +31,7 @@ func TestAdaptiveWeightsLowerDelta(t *testing.T) {
 	for _, name := range []string{"KdV15", "NW20", "KS50"} {
 		support := authorsSupports[name]
 		x, y := authorsLibrary(t, name)
-		weights, err := RandomisedAdaptive{}.Weights(x, y)
+		weights, err := rAdaLasso.Weights(x, y)
 		if err != nil {
 			t.Fatal(err)
 		}

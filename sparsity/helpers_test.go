@@ -13,8 +13,8 @@ import (
 
 func newRand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 1)) }
 
-// design returns correlated columns, and a noisy target that is a sum of the first ones.
-func design(rng *rand.Rand, rows, columns int, noise float64, coefficients ...float64) (*mat.Dense, *mat.VecDense) {
+// correlated returns correlated columns, and a noisy target that is a sum of the first ones.
+func correlated(rng *rand.Rand, rows, columns int, noise float64, coefficients ...float64) (*mat.Dense, *mat.VecDense) {
 	x, y := mat.NewDense(rows, columns, nil), mat.NewVecDense(rows, nil)
 	for i := range rows {
 		common, sum := rng.NormFloat64(), noise*rng.NormFloat64()
@@ -53,3 +53,5 @@ func authorsLibrary(t testing.TB, name string) (*mat.Dense, *mat.VecDense) {
 
 // authorsSupports are the true terms in those libraries.
 var authorsSupports = map[string]Support{"Burgers40": {2, 7}, "KdV15": {3, 7}, "NW20": {0, 2, 6, 18}, "KS50": {2, 4, 7}}
+
+var rAdaLasso = Lasso{Adaptive: true, Randomised: true}

@@ -1,141 +1,135 @@
 package sparsity
 
 import (
+	"cmp"
+	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/deepmod-go/deepmod/internal/linalg"
 )
 
-// A lassoPath follows the minimiser of
-//
-//	½‖y - Xβ‖² + λ Σ |β_j| / weight_j
-//
-// as λ falls. The path is piecewise linear, so it is followed exactly from one
-// knot to the next (Efron et al. 2004), with no tolerance to choose.
-type lassoPath struct {
-	gram    linalg.Matrix // of X's columns and y, both triangles
-	weights []float64
-
-	lambda float64
-	active []int       // in the order of entry
-	signs  []float64   // of the active coefficients
-	factor [][]float64 // rows of the Cholesky factor of the active columns' Gram matrix
-	barred []bool      // active, weightless, or a combination of the active columns
-	// Until the next knot, the active coefficients are intercept - λ·slope.
-	intercept, slope []float64
+// Lasso is the Lasso under stability selection. Adaptive and Randomised together
+// make it rAdaLasso (equation 7). Its other fields default to the paper's settings.
+type Lasso struct {
+	Stability
+	// Adaptive weighs each column by a first estimate of its coefficient (Zou 2006).
+	Adaptive bool
+	// Randomised weighs each column at random, anew for each resample.
+	Randomised bool
+	// Gamma is the power of the first estimate. Zero means 2.
+	Gamma float64
+	// Ridge is each column's penalty in that estimate. Nil means 1e-10.
+	Ridge []float64
+	// The penalties are Lambdas values over Decades. Zero means 10 and 3.
+	Lambdas int
+	Decades float64
+	// FromFirstKnot starts them where the first column enters. Otherwise they
+	// start as published, at the power of ten nearest to ‖Xᵀy‖/n.
+	FromFirstKnot bool
 }
 
-func newLassoPath(gram linalg.Matrix, weights []float64) *lassoPath {
-	l := &lassoPath{gram: gram, weights: weights, lambda: math.Inf(1), barred: make([]bool, len(weights))}
-	l.refactor()
-	return l
+// Select implements [Estimator].
+func (l Lasso) Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng *rand.Rand) (Selection, error) {
+	d, err := newDesign(x, y)
+	if err != nil {
+		return Selection{}, err
+	}
+	weights := l.weights(d.gram)
+	top := math.Pow(10, math.Round(math.Log10(floats.Norm(correlations(d.gram), 2)/d.rows())))
+	if l.FromFirstKnot {
+		top = firstKnot(d.gram, weights) / d.rows()
+	}
+	lambdas := falling(top, cmp.Or(l.Lambdas, 10), cmp.Or(l.Decades, 3))
+
+	return l.stableSet(l.resample(ctx, d, lambdas, rng, func(half linalg.Matrix, rows float64, visit func(Support)) (supports []Support) {
+		drawn := slices.Clone(weights)
+		for j := 0; l.Randomised && j < len(drawn); j++ {
+			// Beta(1, 2) by inverting its distribution function, kept away from zero.
+			drawn[j] *= max(1-math.Sqrt(rng.Float64()), 0.1)
+		}
+		path := newLassoPath(half, drawn)
+		for _, lambda := range lambdas { // they are per row, as in equation 7
+			for len(path.active) < cmp.Or(l.MaxColumns, len(drawn)+1) && path.advance(lambda*rows) {
+				visit(path.support())
+			}
+			supports = append(supports, path.support())
+		}
+		return supports
+	}))
 }
 
-// support returns the columns whose coefficients are not zero just below l.lambda.
-func (l *lassoPath) support() Support { return slices.Sorted(slices.Values(l.active)) }
-
-// advance moves to the next knot, unless that lies at or below floor.
-func (l *lassoPath) advance(floor float64) bool {
-	for {
-		knot, column, sign := l.nextKnot()
-		if knot <= floor {
-			return false
-		}
-		if sign == 0 {
-			at := slices.Index(l.active, column)
-			l.active, l.signs = slices.Delete(l.active, at, at+1), slices.Delete(l.signs, at, at+1)
-			l.refactor()
-		} else if !l.enter(column, sign) {
-			continue
-		}
-		l.lambda = knot
-		l.solve()
-		return true
+// Weights returns the weight of each column of x, scaled to unit norm.
+func (l Lasso) Weights(x mat.Matrix, y mat.Vector) ([]float64, error) {
+	d, err := newDesign(x, y)
+	if err != nil {
+		return nil, err
 	}
+	return l.weights(d.gram), nil
 }
 
-// nextKnot returns the next λ at which a column enters with a sign, or leaves (sign 0).
-func (l *lassoPath) nextKnot() (knot float64, column int, sign float64) {
-	consider := func(lambda float64, j int, s float64) {
-		// Rounding may put a tie just above the last knot.
-		if lambda = min(lambda, l.lambda); lambda > knot {
-			knot, column, sign = lambda, j, s
-		}
+func (l Lasso) weights(gram linalg.Matrix) []float64 {
+	if !l.Adaptive {
+		return slices.Repeat([]float64{1}, gram.Rows-1)
 	}
-	for i, j := range l.active {
-		if l.slope[i]*l.signs[i] < 0 { // it shrinks as λ falls
-			consider(l.intercept[i]/l.slope[i], j, 0)
+	weights := linalg.Ridge(gram, func(j int) float64 {
+		if l.Ridge == nil {
+			return 1e-10
 		}
+		return l.Ridge[j]
+	})
+	for j, estimate := range weights {
+		weights[j] = math.Pow(math.Abs(estimate), cmp.Or(l.Gamma, 2))
 	}
-	for j, weight := range l.weights {
-		if l.barred[j] {
-			continue
-		}
-		// The column's correlation with the residual is a + λ·b, within ±λ/weight.
-		row := l.gram.Row(j)
-		a, b := row[len(l.weights)], 0.0
-		for i, k := range l.active {
-			a -= row[k] * l.intercept[i]
-			b += row[k] * l.slope[i]
-		}
-		s := math.Copysign(1, a)
-		if gap := 1/weight - s*b; gap > 0 {
-			consider(math.Abs(a)/gap, j, s)
-		}
-	}
-	return knot, column, sign
+	return weights
 }
 
-// enter makes a column active, unless the active ones already span it.
-func (l *lassoPath) enter(column int, sign float64) bool {
-	l.barred[column] = true
-	products, k := l.gram.Row(column), len(l.active)
-	row := make([]float64, k+1)
-	for i, j := range l.active {
-		row[i] = products[j]
-	}
-	l.forward(row[:k])
-	left := products[column] - floats.Dot(row[:k], row[:k])
-	if left <= 1e-13*products[column] {
-		return false
-	}
-	row[k] = math.Sqrt(left)
-	l.active, l.signs, l.factor = append(l.active, column), append(l.signs, sign), append(l.factor, row)
-	return true
+// firstKnot returns the penalty at which the first column enters the Lasso's path.
+func firstKnot(gram linalg.Matrix, weights []float64) float64 {
+	return floats.Norm(floats.MulTo(make([]float64, len(weights)), weights, correlations(gram)), math.Inf(1))
 }
 
-func (l *lassoPath) refactor() {
-	active, signs := l.active, l.signs
-	l.active, l.signs, l.factor = nil, nil, nil
-	for j, weight := range l.weights {
-		l.barred[j] = weight == 0
-	}
-	for i, j := range active {
-		l.enter(j, signs[i])
-	}
+// FixedLasso is the Lasso at one penalty in the data's own units, as scikit-learn
+// defines it: it minimises ‖y - Xβ‖²/2n + Alpha·‖β‖₁. The first constant column,
+// if there is one, is the intercept and costs nothing.
+type FixedLasso struct {
+	Stability
+	Alpha float64
 }
 
-func (l *lassoPath) solve() {
-	l.intercept, l.slope = l.intercept[:0], l.slope[:0]
-	for i, j := range l.active {
-		l.intercept = append(l.intercept, l.gram.Row(j)[len(l.weights)])
-		l.slope = append(l.slope, l.signs[i]/l.weights[j])
+// Select implements [Estimator], and gives the shrunken coefficients too.
+func (f FixedLasso) Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng *rand.Rand) (Selection, error) {
+	d, err := newDesign(x, y)
+	if err != nil {
+		return Selection{}, err
 	}
-	for _, x := range [][]float64{l.intercept, l.slope} {
-		l.forward(x)
-		for i, row := range slices.Backward(l.factor) {
-			x[i] /= row[i]
-			floats.AddScaled(x[:i], -x[i], row[:i])
+	p := d.gram.Rows - 1
+	// On unit columns, a coefficient's penalty is over its column's norm.
+	weights, lambda := slices.Clone(d.norms[:p]), f.Alpha/d.norms[p]
+	for j := range p {
+		if column := d.columns.Row(j); column[0] != 0 && floats.Min(column) == floats.Max(column) {
+			weights[j] = math.Inf(1)
+			break
 		}
 	}
-}
-
-// forward solves with the Cholesky factor, in place.
-func (l *lassoPath) forward(x []float64) {
-	for i, row := range l.factor {
-		x[i] = (x[i] - floats.Dot(row[:i], x[:i])) / row[i]
+	solve := func(gram linalg.Matrix, rows float64) []float64 {
+		return newLassoPath(gram, weights).solveAt(lambda * rows)
 	}
+	selection, err := f.resample(ctx, d, []float64{f.Alpha}, rng, func(half linalg.Matrix, rows float64, _ func(Support)) []Support {
+		return []Support{above(solve(half, rows), 0)}
+	})
+	if err != nil {
+		return Selection{}, err
+	}
+	coefficients := solve(d.gram, d.rows())
+	selection.Support, selection.Probability = above(coefficients, 0), selection.Path[0].Frequency
+	selection.Coefficients = make([]float64, len(selection.Support))
+	for i, j := range selection.Support {
+		selection.Coefficients[i] = coefficients[j] * d.norms[p] / d.norms[j]
+	}
+	return selection, nil
 }

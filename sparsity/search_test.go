@@ -12,7 +12,7 @@ import (
 
 func TestFitAgreesWithGonum(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		x, y := design(newRand(rapid.Uint64().Draw(t, "seed")), 40, 9, 1, 2, -1)
+		x, y := correlated(newRand(rapid.Uint64().Draw(t, "seed")), 40, 9, 1, 2, -1)
 		support := Support{}.With(rapid.SliceOfN(rapid.IntRange(0, 8), 1, 6).Draw(t, "support")...)
 		problem, err := NewLeastSquares(x, y)
 		if err != nil {
@@ -51,7 +51,7 @@ func TestFitAgreesWithGonum(t *testing.T) {
 func TestSearchAgreesWithTryingEverySupport(t *testing.T) {
 	const columns = 9
 	for seed := range uint64(20) {
-		problem, err := NewLeastSquares(design(newRand(seed), 30, columns, 1, 1, -1, 0.5, 0.3))
+		problem, err := NewLeastSquares(correlated(newRand(seed), 30, columns, 1, 1, -1, 0.5, 0.3))
 		if err != nil {
 			t.Fatal(err)
 		}

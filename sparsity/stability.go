@@ -3,6 +3,7 @@ package sparsity
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -21,54 +22,63 @@ type Stability struct {
 	// MaxFalsePositives is EVmax, the bound on the expected number of wrongly
 	// chosen columns. Zero means 3.
 	MaxFalsePositives float64
-	// MaxColumns ends a resample's path once it has chosen that many. Zero means all.
+	// MaxColumns ends a resample's Lasso path once it has chosen that many. Zero means all.
 	MaxColumns int
+	// Blocks cuts the rows into that many runs, which are drawn whole. That suits
+	// rows whose neighbours err with them. Zero draws single rows.
+	Blocks int
 }
 
-// run follows a path on each half-sample. The penalties fall, and are per row, as in equation 7.
-func (s Stability) run(
-	ctx context.Context, columns linalg.Matrix, lambdas []float64, rng *rand.Rand, start func(gram linalg.Matrix) *lassoPath,
-) (Selection, error) {
-	p, resamples := columns.Rows-1, cmp.Or(s.Resamples, 40)
+// A trace is an estimator's work on one Gram matrix, of a number of rows. It returns
+// the support at each penalty, and shows visit any others that it passes.
+type trace func(gram linalg.Matrix, rows float64, visit func(Support)) []Support
+
+// resample runs a trace on each half-sample, and returns the paths with no choice made.
+func (s Stability) resample(ctx context.Context, d design, lambdas []float64, rng *rand.Rand, follow trace) (Selection, error) {
+	p, resamples := d.gram.Rows-1, cmp.Or(s.Resamples, 40)
 	var selection Selection
 	for _, lambda := range lambdas {
 		selection.Path = append(selection.Path, PathPoint{Lambda: lambda, Frequency: make([]float64, p)})
 	}
-	halves := newHalfSampler(columns)
+	draw := newHalfSampler(d.columns).gram
+	if blocks := min(s.Blocks, d.columns.Columns); blocks > 0 {
+		draw = blockSampler(d, blocks)
+	}
+	visited := map[string]Support{}
+	visit := func(support Support) { visited[support.key()] = support }
 	for range resamples {
 		if err := ctx.Err(); err != nil {
 			return Selection{}, err
 		}
-		// Rounding could make a path cycle, so it gets a generous number of knots.
-		path, knots := start(halves.gram(rng)), 8*p
-		for _, point := range selection.Path {
-			for ; knots > 0 && len(path.active) < cmp.Or(s.MaxColumns, p+1) && path.advance(point.Lambda*float64(halves.half.Columns)); knots-- {
-				selection.Visited = append(selection.Visited, path.support())
-			}
-			for _, j := range path.active {
-				point.Frequency[j]++
+		for i, support := range follow(draw(rng), float64(d.columns.Columns/2), visit) {
+			visit(support)
+			for _, j := range support {
+				selection.Path[i].Frequency[j]++
 			}
 		}
 	}
-	slices.SortFunc(selection.Visited, slices.Compare)
-	selection.Visited = slices.CompactFunc(selection.Visited, slices.Equal)
-	for _, point := range selection.Path {
+	delete(visited, Support(nil).key())
+	selection.Visited = slices.SortedFunc(maps.Values(visited), slices.Compare)
+	for i := range selection.Path {
+		point := &selection.Path[i]
 		for j := range point.Frequency {
 			point.Frequency[j] /= float64(resamples)
 		}
+		chosen := floats.Sum(point.Frequency)
+		point.FalsePositives = chosen * chosen / ((2*s.threshold() - 1) * float64(p))
 	}
-	s.decide(&selection)
 	return selection, nil
 }
 
-// decide applies equations 8 and 9 to the frequencies.
-func (s Stability) decide(selection *Selection) {
-	threshold, p := cmp.Or(s.Threshold, 0.9), len(selection.Path[0].Frequency)
-	selection.Probability = make([]float64, p)
-	for i := range selection.Path {
-		point := &selection.Path[i]
-		chosen := floats.Sum(point.Frequency)
-		point.FalsePositives = chosen * chosen / ((2*threshold - 1) * float64(p))
+func (s Stability) threshold() float64 { return cmp.Or(s.Threshold, 0.9) }
+
+// stableSet applies equations 8 and 9 to the paths.
+func (s Stability) stableSet(selection Selection, err error) (Selection, error) {
+	if err != nil {
+		return Selection{}, err
+	}
+	selection.Probability = make([]float64, len(selection.Path[0].Frequency))
+	for _, point := range selection.Path {
 		if point.FalsePositives <= cmp.Or(s.MaxFalsePositives, 3) {
 			for j, frequency := range point.Frequency {
 				selection.Probability[j] = max(selection.Probability[j], frequency)
@@ -76,9 +86,29 @@ func (s Stability) decide(selection *Selection) {
 		}
 	}
 	for j, probability := range selection.Probability {
-		if probability > threshold {
+		if probability > s.threshold() {
 			selection.Support = append(selection.Support, j)
 		}
+	}
+	return selection, nil
+}
+
+// chosenAt resamples an estimator that has its own rule for the penalty, and takes
+// its support on all the rows at the one with that index.
+func (s Stability) chosenAt(ctx context.Context, d design, lambdas []float64, chosen int, rng *rand.Rand, follow trace) (Selection, error) {
+	selection, err := s.resample(ctx, d, lambdas, rng, follow)
+	if err == nil {
+		selection.Support, selection.Probability = follow(d.gram, d.rows(), func(Support) {})[chosen], selection.Path[chosen].Frequency
+	}
+	return selection, err
+}
+
+// blockSampler draws half of the blocks at a time, and returns their Gram matrix.
+func blockSampler(d design, count int) func(*rand.Rand) linalg.Matrix {
+	blocks := d.parts(count)
+	return func(rng *rand.Rand) linalg.Matrix {
+		rng.Shuffle(count, func(i, j int) { blocks[i], blocks[j] = blocks[j], blocks[i] })
+		return d.without(blocks[:count/2]...)
 	}
 }
 
@@ -113,11 +143,5 @@ func (h *halfSampler) gram(rng *rand.Rand) linalg.Matrix {
 			to[i] = from[row]
 		}
 	}
-	linalg.Gram(h.products, h.half)
-	for i := range h.products.Rows {
-		for j, product := range h.products.Row(i)[:i] {
-			h.products.Row(j)[i] = product
-		}
-	}
-	return h.products
+	return gramOf(h.products, h.half)
 }

@@ -25,7 +25,7 @@ type contest struct {
 	open *trial
 	// direct regresses the left side on the terms, as open's networks have them.
 	direct *sparsity.LeastSquares
-	// selections keeps rAdaLasso's outcome on each trial that it has been run on.
+	// selections keeps the estimator's outcome on each trial that it has been run on.
 	selections map[*trial]sparsity.Selection
 	// outliers counts the samples that were made to count for less.
 	outliers int
@@ -195,12 +195,12 @@ func (c *contest) hold(ctx context.Context, next challenge) (*trial, error) {
 	return t, nil
 }
 
-// proposals returns the masks on rAdaLasso's paths for a trial, and its stable set.
+// proposals returns the masks on the estimator's paths for a trial, and its own choice.
 func (c *contest) proposals(ctx context.Context, at *trial) ([]sparsity.Support, error) {
 	selection, ok := c.selections[at]
 	if !ok {
 		var err error
-		if selection, err = c.selection(ctx, at, c.rng); err != nil {
+		if selection, err = c.selection(ctx, c.settings.Method, at, c.rng); err != nil {
 			return nil, err
 		}
 		c.selections[at] = selection

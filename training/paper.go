@@ -42,7 +42,7 @@ func (t *trainer) paper(ctx context.Context, blank problem, samples dataset.Samp
 	t.announce("training on the whole library")
 	err := r.trainUntilStale(ctx)
 	for first := true; err == nil && (first || t.allows(1) && !r.converged()); first = false {
-		if err = r.selectMask(ctx); err == nil {
+		if err = r.selectMask(ctx, t.settings.Method.Estimator(sparsity.Stability{})); err == nil {
 			until := r.epoch + selectPeriod
 			err = r.trainWhile(ctx, func(*loss) bool { return r.epoch < until && !r.converged() })
 			t.announce("training on the mask", r.equation(r.fit))
@@ -116,14 +116,14 @@ func (r *paperRun) converged() bool {
 	return r.epoch >= min(r.steadySince+normPatience, maxPaperEpochs)
 }
 
-// selectMask runs rAdaLasso on the network's own Θ.
-func (r *paperRun) selectMask(ctx context.Context) error {
+// selectMask runs the estimator on the network's own Θ.
+func (r *paperRun) selectMask(ctx context.Context, estimator sparsity.Estimator) error {
 	all := newRows(r.problem, r.network.Sizes, law{terms: r.terms}, r.layout(), r.pool)
 	jets := make([]float64, all.tape.Size())
 	all.tape.Forward(jets, r.network.Flat)
 	all.evaluateTerms(jets, false)
 	x, y := regressionOf(all.columns)
-	selection, err := sparsity.RandomisedAdaptive{}.Select(ctx, x, y, r.rng)
+	selection, err := estimator.Select(ctx, x, y, r.rng)
 	r.fit = sparsity.Fit{Support: selection.Support.With(r.required...)}
 	return err
 }

@@ -22,7 +22,8 @@ func (p *problem) costs() []float64 {
 				costs[j] += 2*float64(order*f.Power) + 3*float64(f.Power-1)
 				continue
 			}
-			costs[j] += 3 * float64(f.Power)
+			// Laws seldom have a power above the cube, and a narrow range of u hardly tells them from it.
+			costs[j] += 3 * float64(f.Power+max(f.Power-3, 0))
 			// A field far from zero is nearly a constant factor, which only copies a simpler term.
 			if math.Abs(p.offset) > 20 {
 				costs[j] += unrelatedCost

@@ -120,16 +120,10 @@ func (r *referee) predict(at *trial, reference sparsity.Fit, support sparsity.Su
 	return candidate{fit, chi2, chi2 + r.cost(support) - r.cost(reference.Support) + at.occam(fit) - at.occam(reference)}
 }
 
-// selection runs rAdaLasso on a trial's rows, where the noise is the measurements' own.
-func (r *referee) selection(ctx context.Context, at *trial, rng *rand.Rand) (sparsity.Selection, error) {
-	ridge := make([]float64, len(r.search.Costs))
-	for j, cost := range r.search.Costs {
-		ridge[j] = 1e-3 * math.Exp((cost-slices.Min(r.search.Costs))/3)
-	}
+// selection runs an estimator on a trial's rows, where the noise is the measurements' own.
+func (r *referee) selection(ctx context.Context, method sparsity.Method, at *trial, rng *rand.Rand) (sparsity.Selection, error) {
 	x, y := regressionOf(at.pooled(r.windows))
-	return sparsity.RandomisedAdaptive{
-		Stability: sparsity.Stability{MaxColumns: maxMask + 2}, Ridge: ridge, FromFirstKnot: true, Lambdas: 60, Decades: 12,
-	}.Select(ctx, x, y, rng)
+	return method.Proposer(sparsity.Stability{MaxColumns: maxMask + 2}, r.search.Costs).Select(ctx, x, y, rng)
 }
 
 // shortlist improves some masks on a trial's linearisation. It returns the best, in order.

@@ -16,6 +16,7 @@ import (
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library"
+	"github.com/deepmod-go/deepmod/sparsity"
 )
 
 // A Recipe is a way to train the network and to choose its mask.
@@ -48,6 +49,7 @@ const (
 type Settings struct {
 	Recipe  Recipe
 	Library library.Spec
+	Method  sparsity.Method
 	// MaxSteps caps the optimiser's steps, and Threads the cores. Zero means no cap.
 	MaxSteps, Threads int
 	Seed              uint64
