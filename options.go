@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/training"
 )
@@ -28,7 +29,7 @@ type Options struct {
 }
 
 // Progress is a snapshot of a running discovery.
-type Progress = training.Progress
+type Progress = finding.Progress
 
 func (o Options) settings() training.Settings {
 	return training.Settings{

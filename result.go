@@ -1,6 +1,6 @@
 package deepmod
 
-import "github.com/deepmod-go/deepmod/training"
+import "github.com/deepmod-go/deepmod/finding"
 
 // Format is the version of [Result]'s JSON form.
 const Format = 1
@@ -16,20 +16,20 @@ type Result struct {
 // The parts of a result.
 type (
 	// An Outcome holds the verdict, the equations, their rivals and the noise.
-	Outcome = training.Outcome
+	Outcome = finding.Outcome
 	// A Verdict says how far the data supports the equations.
-	Verdict = training.Verdict
+	Verdict = finding.Verdict
 	// A Rival is another set of equations that the data does not rule out.
-	Rival = training.Rival
+	Rival = finding.Rival
 	// Noise is the estimated measurement noise of one field.
-	Noise = training.Noise
+	Noise = finding.Noise
 )
 
 const (
 	// Found means that one equation explains the data, and no rival does.
-	Found = training.Found
+	Found = finding.Found
 	// Ambiguous means that the data cannot tell the equation from others.
-	Ambiguous = training.Ambiguous
+	Ambiguous = finding.Ambiguous
 	// None means that nothing in the library explains the data.
-	None = training.None
+	None = finding.None
 )

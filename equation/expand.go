@@ -13,7 +13,7 @@ const (
 
 // Expand splits the expression into a sum of terms, multiplied out and in the
 // order written, and the rest, which is nil if nothing is left.
-// u*(1 - u) + sin(u) gives the terms u and -u^2, and the rest sin(u).
+// u*(1 - u) + sin(2*u) gives the terms u and -u^2, and the rest sin(2*u).
 func (e *Expression) Expand() (terms []Summand, rest *Expression) {
 	done := map[*node]expansion{}
 	for _, n := range e.steps() {
@@ -36,6 +36,9 @@ func Sum(terms []Summand, rest *Expression) *Expression {
 		product := constant(s.Coefficient)
 		for _, f := range s.Term.Factors {
 			factor := &node{op: opVariable, variable: Variable{Derivative: f.Derivative}}
+			if f.Function != "" {
+				factor = &node{op: opCall, operands: []*node{factor}, function: f.Function}
+			}
 			if f.Power != 1 {
 				factor = binary(opPower, factor, constant(float64(f.Power)))
 			}
@@ -91,6 +94,9 @@ func expand(n *node, done map[*node]expansion) expansion {
 			result, ok = result.times(done[n.operands[0]])
 		}
 	case opCall:
+		of := n.operands[0].variable.Derivative
+		term := Product(Factor{Derivative: of, Power: 1, Function: n.function})
+		result, ok = expansion{terms: []Summand{{Term: term, Coefficient: 1}}}, of.Field != "" && len(of.Along) == 0 && slices.Contains(TermFunctions(), n.function)
 	}
 	if !ok || !result.withinLimits() {
 		return expansion{rest: n}

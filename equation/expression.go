@@ -45,9 +45,9 @@ const (
 type node struct {
 	op       operation
 	operands []*node
-	value    float64               // of opConstant
-	variable Variable              // of opVariable
-	function func(float64) float64 // of opCall
+	value    float64  // of opConstant
+	variable Variable // of opVariable
+	function string   // of opCall
 }
 
 var functions = map[string]func(float64) float64{
@@ -102,8 +102,9 @@ func (n *node) apply(dst, a, b []float64) {
 			dst[i] = math.Pow(a[i], b[i])
 		}
 	case opCall:
+		function := functions[n.function]
 		for i := range dst {
-			dst[i] = n.function(a[i])
+			dst[i] = function(a[i])
 		}
 	case opConstant, opVariable:
 	}

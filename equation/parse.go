@@ -38,7 +38,7 @@ func ParseTerm(text string, fields, coordinates []string) (Term, error) {
 	}
 	terms, rest := expression.Expand()
 	if rest != nil || len(terms) != 1 || terms[0].Coefficient != 1 {
-		return Term{}, fault.Input("%s is not a term: write a product of fields and derivatives with no coefficient, such as u^2*u_x", quote(text))
+		return Term{}, fault.Input("%s is not a term: write a product of fields and derivatives with no coefficient, such as u^2*u_x or sin(u)", quote(text))
 	}
 	return terms[0].Term, nil
 }
@@ -173,8 +173,7 @@ func (s scope) convertBinary(syntax *ast.BinaryNode) (*node, error) {
 }
 
 func (s scope) convertCall(name string, arguments []ast.Node) (*node, error) {
-	function, ok := functions[name]
-	if !ok {
+	if functions[name] == nil {
 		return nil, fmt.Errorf("unknown function %q; the functions are %s", name, strings.Join(slices.Sorted(maps.Keys(functions)), ", "))
 	}
 	if len(arguments) != 1 {
@@ -184,7 +183,7 @@ func (s scope) convertCall(name string, arguments []ast.Node) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fold(&node{op: opCall, operands: []*node{argument}, function: function}), nil
+	return fold(&node{op: opCall, operands: []*node{argument}, function: name}), nil
 }
 
 func (s scope) lookUp(name string) (*node, error) {

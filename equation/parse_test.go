@@ -32,7 +32,7 @@ func valueAt(e *Expression, point func(name string) float64) float64 {
 func TestParseTermGivesTheCanonicalSpelling(t *testing.T) {
 	for text, want := range map[string]string{
 		"1": "1", "u": "u", "u_x * u": "u*u_x", "v*u*u": "u^2*v", "u**2*u_xx": "u^2*u_xx",
-		"u_yx": "u_xy", "(u*u_x)^2": "u^2*u_x^2", "u^0": "1", "c_1_xt": "c_1_tx",
+		"u_yx": "u_xy", "(u*u_x)^2": "u^2*u_x^2", "u^0": "1", "c_1_xt": "c_1_tx", "u_x*sin(u)*u": "u*sin(u)*u_x",
 	} {
 		if term, err := ParseTerm(text, testFields, testCoordinates); err != nil || term.String() != want {
 			t.Errorf("%s: got %v, %v; want %s", text, term, err, want)
@@ -41,7 +41,7 @@ func TestParseTermGivesTheCanonicalSpelling(t *testing.T) {
 }
 
 func TestParseTermRefusesOtherFormulas(t *testing.T) {
-	for _, text := range []string{"2*u", "u + v", "sin(u)", "x*u", "u^0.5", "1/u", "0", "-u", "u^1000"} {
+	for _, text := range []string{"2*u", "u + v", "sin(2*u)", "sin(u_x)", "x*u", "u^0.5", "1/u", "0", "-u", "u^1000"} {
 		if term, err := ParseTerm(text, testFields, testCoordinates); !errors.Is(err, fault.ErrInput) {
 			t.Errorf("%s: got %v, %v", text, term, err)
 		}
@@ -82,7 +82,7 @@ func TestParseErrorsAreOneClearLine(t *testing.T) {
 		"u_t = u*(1/0)":                          "not a finite number",
 		"u_t = (u":                               "unexpected token",
 		"u_t = u u_x":                            "unexpected token",
-		"u_t = sin(u)":                           "not a sum",
+		"u_t = tan(u)":                           "not a sum",
 		"u_t = (u + v + 1)^32":                   "not a sum",
 		"u_t = u" + strings.Repeat("+u", 20_000): "limited to",
 	} {

@@ -3,6 +3,7 @@
 package equation
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +44,24 @@ func (d Derivative) MarshalText() ([]byte, error) { return []byte(d.String()), n
 type Factor struct {
 	Derivative Derivative
 	Power      int
+	// Function, if set, is one of [TermFunctions]. It is applied before the power,
+	// and only to a field itself.
+	Function string
+}
+
+// TermFunctions lists the functions of a field that a term may hold.
+func TermFunctions() []string { return []string{"sin", "cos", "exp"} }
+
+// Apply returns the factor's value, given its derivative's.
+func (f Factor) Apply(x float64) float64 {
+	if f.Function != "" {
+		x = functions[f.Function](x)
+	}
+	power := x
+	for range f.Power - 1 {
+		power *= x
+	}
+	return power
 }
 
 // A Term is a product of factors. The zero value is the constant 1.
@@ -73,17 +92,26 @@ func compareFactors(a, b Factor) int {
 	if byOrder := len(a.Derivative.Along) - len(b.Derivative.Along); byOrder != 0 {
 		return byOrder
 	}
-	return strings.Compare(a.Derivative.String(), b.Derivative.String())
+	return cmp.Or(strings.Compare(a.Function, b.Function), strings.Compare(a.Derivative.String(), b.Derivative.String()))
 }
 
 // Equal reports whether t and other are the same product.
 func (t Term) Equal(other Term) bool {
 	return slices.EqualFunc(t.Factors, other.Factors, func(a, b Factor) bool {
-		return a.Power == b.Power && a.Derivative.Equal(b.Derivative)
+		return a.Power == b.Power && a.Function == b.Function && a.Derivative.Equal(b.Derivative)
 	})
 }
 
-// String spells the term as 1, u^2*v or u*u_xx.
+// Order adds up the orders of the factors' derivatives.
+func (t Term) Order() int {
+	order := 0
+	for _, f := range t.Factors {
+		order += len(f.Derivative.Along)
+	}
+	return order
+}
+
+// String spells the term as 1, u^2*v, sin(u) or u*u_xx.
 func (t Term) String() string {
 	if len(t.Factors) == 0 {
 		return "1"
@@ -91,6 +119,9 @@ func (t Term) String() string {
 	parts := make([]string, len(t.Factors))
 	for i, f := range t.Factors {
 		parts[i] = f.Derivative.String()
+		if f.Function != "" {
+			parts[i] = f.Function + "(" + parts[i] + ")"
+		}
 		if f.Power != 1 {
 			parts[i] += "^" + strconv.Itoa(f.Power)
 		}

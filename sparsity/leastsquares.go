@@ -60,6 +60,15 @@ type Fit struct {
 	Root [][]float64
 }
 
+// StdErrors returns the coefficients' standard errors, where each row's error has unit variance.
+func (f Fit) StdErrors() []float64 {
+	errors := make([]float64, len(f.Root))
+	for i, root := range f.Root {
+		errors[i] = floats.Norm(root, 2)
+	}
+	return errors
+}
+
 // Fit solves for the columns of one support.
 func (l *LeastSquares) Fit(support Support) Fit {
 	k, target := len(support), l.columns.Rows-1

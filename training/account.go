@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -79,7 +80,7 @@ func (c *contest) underfitted() bool {
 }
 
 // noise estimates the measurements' noise, from the best trial's misfit.
-func (c *contest) noise() Noise {
+func (c *contest) noise() finding.Noise {
 	var variance float64
 	var values []float64
 	for i, w := range c.windows {
@@ -89,7 +90,7 @@ func (c *contest) noise() Noise {
 	}
 	variance /= float64(len(values))
 	p := c.windows[0].problem
-	return Noise{
+	return finding.Noise{
 		Field: p.left.Field, StdDev: math.Sqrt(variance) * p.fieldUnit, Outliers: c.outliers,
 		Share: math.Sqrt(variance / max(stat.PopVariance(values, nil)-variance, 0)),
 	}

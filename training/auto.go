@@ -6,19 +6,21 @@ import (
 	"slices"
 
 	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/nn"
 )
 
 // auto is the default recipe. It starts with one small network, and spends more
 // only where the misfit shows that the network, not the noise, is the limit.
-func (t *trainer) auto(ctx context.Context, blank problem, samples dataset.Samples) (Outcome, error) {
+func (t *trainer) auto(ctx context.Context, blank problem, samples dataset.Samples) (finding.Outcome, error) {
 	kept := withoutSpikes(samples, blank.withSamples(samples, toUnitRange, standardise).at, t.rng)
 	whole := t.newWindow(blank.withSamples(kept, toUnitRange, standardise))
 
 	t.announce("fitting the data")
 	first, err := whole.survey(ctx)
 	if err != nil {
-		return Outcome{}, err
+		return finding.Outcome{}, err
 	}
 	if !whole.hasSignal(first) && t.allows(1) {
 		return noSignal(whole.problem), nil
@@ -28,7 +30,7 @@ func (t *trainer) auto(ctx context.Context, blank problem, samples dataset.Sampl
 		err = c.polish(ctx)
 	}
 	if err != nil {
-		return Outcome{}, err
+		return finding.Outcome{}, err
 	}
 	c.outliers += len(samples.Values) - len(kept.Values)
 	return c.judge(ctx)
@@ -88,7 +90,7 @@ func effortFor(heldOut float64) effort {
 
 // promising reports whether the best mask is short and fits, or is held back by its networks alone.
 func (c *contest) promising() bool {
-	return !c.doubtful() || c.length(c.best.Support) <= shortMask && c.windowed() && c.underfitted()
+	return !c.doubtful() || c.length(c.best.Support) <= judge.ShortMask && c.windowed() && c.underfitted()
 }
 
 // betterThan compares two contests, whose χ² are not on one scale.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -13,8 +14,6 @@ import (
 // from its own, so a league keeps its champion's neighbourhood in view.
 
 const (
-	// shortMask is the most terms that an equation may have without raising doubt.
-	shortMask = 4
 	// settled is the shift within which a linearisation can be trusted to correct the coefficients.
 	settled = 16
 	// margin is how far behind a mask may be predicted to score, and still be tried.
@@ -32,8 +31,8 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 	switch {
 	case c.best == nil && c.windowed():
 		// On rough networks a plain regression misses terms, but takes few false ones.
-		league := c.league(shortMask, nil)
-		core, _ := c.plain(c.league(shortMask-1, nil))
+		league := c.league(judge.ShortMask, nil)
+		core, _ := c.plain(c.league(judge.ShortMask-1, nil))
 		league.Require = core.Support
 		return challenge{c.shortlist(c.open, league, proposals, 20)[0].Fit, c.open}, nil
 	case c.best == nil:
@@ -69,7 +68,7 @@ func (c *contest) travelling() challenge {
 		from = []*trial{c.open, c.best}
 	}
 	for _, t := range from {
-		if next := c.shortlist(t, c.league(shortMask, nil), nil, 20)[0]; c.trialOf(next.Support) == nil {
+		if next := c.shortlist(t, c.league(judge.ShortMask, nil), nil, 20)[0]; c.trialOf(next.Support) == nil {
 			return challenge{next.Fit, t}
 		}
 	}
@@ -79,7 +78,7 @@ func (c *contest) travelling() challenge {
 // doubtful reports whether the best mask is long or fits badly. A network that has
 // gone wrong in some place gives such a mask, and hides the true one.
 func (c *contest) doubtful() bool {
-	return c.length(c.best.Support) > shortMask || c.best.fitting() < len(c.windows)
+	return c.length(c.best.Support) > judge.ShortMask || c.best.fitting() < len(c.windows)
 }
 
 // league returns the search among masks of at most some terms, none of them banned.
@@ -117,7 +116,7 @@ func (c *contest) advance(league sparsity.Search, starts []sparsity.Support, mar
 		if t != nil || len(champion.Support.Without(next.Support...)) == 0 {
 			limit = min(margin, -1)
 		}
-		if next.score < limit && (t == nil || t != champion && t.rounds < 2) {
+		if next.Score < limit && (t == nil || t != champion && t.rounds < 2) {
 			return challenge{next.Fit, champion}
 		}
 	}
@@ -130,7 +129,7 @@ func (c *contest) advance(league sparsity.Search, starts []sparsity.Support, mar
 func (c *contest) pruned() challenge {
 	for _, j := range slices.Backward(c.best.Support.Without(c.search.Require...)) {
 		next := c.predict(c.best, c.best.Fit, c.best.Support.Without(j))
-		if next.score < next.chi2*0.67 && c.trialOf(next.Support) == nil {
+		if next.Score < next.Chi2*0.67 && c.trialOf(next.Support) == nil {
 			return challenge{next.Fit, c.best}
 		}
 	}
@@ -157,13 +156,13 @@ func (c *contest) shorter() challenge {
 	pair, _ := c.plain(c.league(2, nil))
 	withoutFirst, _ := c.plain(c.league(2, first.Support))
 	withoutPair, _ := c.plain(c.league(2, pair.Support))
-	likeliest := c.shortlist(c.open, c.league(shortMask-1, nil), c.selections[c.open].Visited, 1)[0].Fit
+	likeliest := c.shortlist(c.open, c.league(judge.ShortMask-1, nil), c.selections[c.open].Visited, 1)[0].Fit
 	for _, mask := range []sparsity.Fit{likeliest, withoutPair, withoutFirst} {
 		if len(mask.Support) > 0 && c.trialOf(mask.Support) == nil {
 			return challenge{mask, c.open}
 		}
 	}
-	for terms := 2; terms <= shortMask; terms += 2 {
+	for terms := 2; terms <= judge.ShortMask; terms += 2 {
 		// A league that cannot come near the best mask is not worth its trials.
 		next := c.advance(c.league(terms, nil), nil, -margin)
 		if next.from != nil && c.inReach(next) {
@@ -181,12 +180,8 @@ func (c *contest) inReach(next challenge) bool {
 		gain = from.Residual - next.Residual
 	}
 	// The gain is on the trial's own scale, and the gap on the referee's.
-	return gain*c.chi2(from)/from.Residual > 0.2*c.measured(from).chi2
+	return gain*c.chi2(from)/from.Residual > 0.2*c.measured(from).Chi2
 }
-
-// unrelatedCost is how much costlier than the best mask an unrelated one may be,
-// and still count as its rival. With enough terms, anything imitates anything.
-const unrelatedCost = 20
 
 // unrelated returns a mask that shares no term with the best one and might fit as
 // well, as KdV fits one soliton as well as u_t = -c·u_x does.
@@ -195,7 +190,7 @@ func (c *contest) unrelated() challenge {
 	if len(league.Forbid) == 0 || slices.ContainsFunc(c.trials, c.isUnrelatedRival) {
 		return challenge{}
 	}
-	affordable := func(s sparsity.Support) bool { return c.cost(s) <= c.cost(c.best.Support)+unrelatedCost }
+	affordable := func(s sparsity.Support) bool { return c.cost(s) <= c.cost(c.best.Support)+judge.UnrelatedCost }
 	if next := c.advance(league, nil, -margin); next.from != nil && affordable(next.Support) && c.inReach(next) {
 		return next
 	}
@@ -216,7 +211,7 @@ func (c *contest) unrelated() challenge {
 // isUnrelatedRival reports whether a trial shares no term with the best one, is
 // not much costlier, and fits as well for the freedom that it has.
 func (c *contest) isUnrelatedRival(t *trial) bool {
-	return t != c.best && c.league(maxMask, c.best.Support).Allows(t.Support) &&
-		c.cost(t.Support) <= c.cost(c.best.Support)+unrelatedCost &&
-		c.measured(t).chi2+t.freedom()-c.best.freedom() < 10
+	return t != c.best && c.league(judge.MaxMask, c.best.Support).Allows(t.Support) &&
+		c.cost(t.Support) <= c.cost(c.best.Support)+judge.UnrelatedCost &&
+		c.measured(t).Chi2+t.freedom()-c.best.freedom() < 10
 }

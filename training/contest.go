@@ -118,7 +118,7 @@ func (c *contest) run(ctx context.Context) error {
 		if err := c.try(ctx, next); err != nil {
 			return err
 		}
-		if sinceGain++; before == nil || c.measured(before).score > margin {
+		if sinceGain++; before == nil || c.measured(before).Score > margin {
 			sinceGain = 0
 		}
 		c.announce("comparing equations", c.windows[0].equation(c.best.Fit))

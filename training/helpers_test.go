@@ -8,6 +8,7 @@ import (
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/library"
 )
 
@@ -35,7 +36,7 @@ func defaults() Settings {
 	return Settings{Recipe: Auto, Library: library.Spec{Degree: library.DefaultDegree, Order: library.DefaultOrder}}
 }
 
-func run(t *testing.T, data *dataset.Dataset, settings Settings) Outcome {
+func run(t *testing.T, data *dataset.Dataset, settings Settings) finding.Outcome {
 	t.Helper()
 	outcome, err := Run(t.Context(), data, settings)
 	if err != nil {
@@ -69,9 +70,9 @@ func hasTerm(e equation.Equation, term string) bool {
 }
 
 // wantDiffusion checks for the verdict found, with u_xx alone and within 3.5 standard errors.
-func wantDiffusion(t *testing.T, outcome Outcome, coefficient float64) {
+func wantDiffusion(t *testing.T, outcome finding.Outcome, coefficient float64) {
 	t.Helper()
-	if outcome.Verdict != Found || len(outcome.Equations[0].Terms) != 1 || !hasTerm(outcome.Equations[0], "u_xx") {
+	if outcome.Verdict != finding.Found || len(outcome.Equations[0].Terms) != 1 || !hasTerm(outcome.Equations[0], "u_xx") {
 		t.Fatalf("%s %v: %s", outcome.Verdict, outcome.Equations, outcome.Reason)
 	}
 	if s := outcome.Equations[0].Terms[0]; math.Abs(s.Coefficient-coefficient) > 3.5*s.StdError || s.StdError > 0.05*coefficient {

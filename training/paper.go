@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/nn"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -37,7 +38,7 @@ type paperRun struct {
 
 // paper is the recipe of Tod, Both and Kusters. The referee has no say in its
 // mask or its coefficients, and only adds the standard errors and the verdict.
-func (t *trainer) paper(ctx context.Context, blank problem, samples dataset.Samples) (Outcome, error) {
+func (t *trainer) paper(ctx context.Context, blank problem, samples dataset.Samples) (finding.Outcome, error) {
 	r := newPaperRun(t.newWindow(blank.withSamples(samples, byLargest, byLargest)))
 	t.announce("training on the whole library")
 	err := r.trainUntilStale(ctx)
@@ -49,7 +50,7 @@ func (t *trainer) paper(ctx context.Context, blank problem, samples dataset.Samp
 		}
 	}
 	if err != nil {
-		return Outcome{}, err
+		return finding.Outcome{}, err
 	}
 	return t.review(ctx, r, t.newWindow(blank.withSamples(samples, toUnitRange, standardise)))
 }

@@ -7,8 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -22,30 +21,18 @@ type referee struct {
 	best   *trial
 }
 
-// A candidate is a mask as one trial sees it. Its χ² and score are relative to that trial's own.
-type candidate struct {
-	sparsity.Fit
-	chi2, score float64
-}
-
 // exhausted is the number of rounds of a mask that training no longer improves.
 const exhausted = math.MaxInt32
 
-// maxMask is the most terms that an equation may have.
-const maxMask = 8
-
 func newReferee(windows []*window) *referee {
-	costs := windows[0].costs()
-	floats.AddConst(typicalOccam, costs)
+	costs := judge.SearchCosts(windows[0].terms, func(string) float64 { return windows[0].offset })
 	return &referee{windows: windows, search: sparsity.Search{
-		Variance: 1, Costs: costs, Require: windows[0].required, MaxColumns: maxMask, Beam: 8,
+		Variance: 1, Costs: costs, Require: windows[0].required, MaxColumns: judge.MaxMask, Beam: 8,
 	}}
 }
 
 // cost adds up the prior costs of a mask's terms.
-func (r *referee) cost(support sparsity.Support) float64 {
-	return r.search.Cost(support) - typicalOccam*float64(len(support))
-}
+func (r *referee) cost(support sparsity.Support) float64 { return judge.Cost(r.search, support) }
 
 func (r *referee) windowed() bool { return len(r.windows) > 1 }
 
@@ -109,36 +96,34 @@ func (r *referee) score(t *trial) float64 {
 }
 
 // measured returns a trial as a candidate beside the best one.
-func (r *referee) measured(t *trial) candidate {
-	return candidate{t.Fit, r.chi2(t) - r.chi2(r.best), r.score(t) - r.score(r.best)}
+func (r *referee) measured(t *trial) judge.Candidate {
+	return judge.Candidate{Fit: t.Fit, Chi2: r.chi2(t) - r.chi2(r.best), Score: r.score(t) - r.score(r.best)}
 }
 
 // predict scores a mask on a trial's linearisation, relative to a fit there.
-func (r *referee) predict(at *trial, reference sparsity.Fit, support sparsity.Support) candidate {
+func (r *referee) predict(at *trial, reference sparsity.Fit, support sparsity.Support) judge.Candidate {
 	fit := at.problem.Fit(support)
 	chi2 := fit.Residual - reference.Residual
-	return candidate{fit, chi2, chi2 + r.cost(support) - r.cost(reference.Support) + at.occam(fit) - at.occam(reference)}
+	return judge.Candidate{Fit: fit, Chi2: chi2, Score: chi2 + r.cost(support) - r.cost(reference.Support) + at.occam(fit) - at.occam(reference)}
 }
 
 // selection runs an estimator on a trial's rows, where the noise is the measurements' own.
 func (r *referee) selection(ctx context.Context, method sparsity.Method, at *trial, rng *rand.Rand) (sparsity.Selection, error) {
 	x, y := regressionOf(at.pooled(r.windows))
-	return method.Proposer(sparsity.Stability{MaxColumns: maxMask + 2}, r.search.Costs).Select(ctx, x, y, rng)
+	return method.Proposer(sparsity.Stability{MaxColumns: judge.MaxMask + 2}, r.search.Costs).Select(ctx, x, y, rng)
 }
 
 // shortlist improves some masks on a trial's linearisation. It returns the best, in order.
-func (r *referee) shortlist(at *trial, search sparsity.Search, starts []sparsity.Support, length int) []candidate {
+func (r *referee) shortlist(at *trial, search sparsity.Search, starts []sparsity.Support, length int) []judge.Candidate {
 	for _, t := range r.trials {
 		starts = append(starts, t.Support)
 	}
-	var list []candidate
+	var list []judge.Candidate
 	for _, found := range search.Run(at.problem, starts) {
 		if list = append(list, r.predict(at, at.Fit, found.Support)); len(list) == length {
 			break
 		}
 	}
-	slices.SortStableFunc(list, byScore)
+	slices.SortStableFunc(list, judge.ByScore)
 	return list
 }
-
-func byScore(a, b candidate) int { return cmp.Compare(a.score, b.score) }

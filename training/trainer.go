@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
@@ -14,7 +15,7 @@ type trainer struct {
 	settings Settings
 	pool     *parallel.Pool
 	rng      *rand.Rand
-	progress Progress
+	progress finding.Progress
 	// work counts the steps of every window.
 	work int
 	// scratch is the memory that each worker linearises in.

@@ -13,6 +13,7 @@ import (
 	"github.com/deepmod-go/deepmod/autodiff"
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library"
@@ -54,39 +55,28 @@ type Settings struct {
 	MaxSteps, Threads int
 	Seed              uint64
 	// Progress may be nil.
-	Progress func(Progress)
-}
-
-// Progress is a snapshot of a running discovery.
-type Progress struct {
-	// Stage says what is being done, in a few words.
-	Stage string
-	Steps int
-	// Fraction estimates how much of the work is done. It never falls.
-	Fraction float64
-	// Equations is the best answer so far, and empty until there is one.
-	Equations []equation.Equation
+	Progress func(finding.Progress)
 }
 
 // Run finds the equations that the data obeys.
-func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (Outcome, error) {
+func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding.Outcome, error) {
 	if err := checkData(data); err != nil {
-		return Outcome{}, err
+		return finding.Outcome{}, err
 	}
 	p, err := newProblem(data, settings.Library)
 	if err != nil {
-		return Outcome{}, err
+		return finding.Outcome{}, err
 	}
 	t := &trainer{settings: settings, rng: rand.New(rand.NewPCG(settings.Seed, 0x747261696e))}
-	recipe, ok := map[Recipe]func(context.Context, problem, dataset.Samples) (Outcome, error){Auto: t.auto, Paper: t.paper}[settings.Recipe]
+	recipe, ok := map[Recipe]func(context.Context, problem, dataset.Samples) (finding.Outcome, error){Auto: t.auto, Paper: t.paper}[settings.Recipe]
 	if !ok {
-		return Outcome{}, fault.Input("unknown recipe %q; use %s or %s", settings.Recipe, Auto, Paper)
+		return finding.Outcome{}, fault.Input("unknown recipe %q; use %s or %s", settings.Recipe, Auto, Paper)
 	}
 	// Sorting first makes the result independent of the order of the rows.
 	samples := data.Sorted().Experiments[0].Samples[0]
 	samples = pick(samples, t.rng.Perm(len(samples.Values))[:min(len(samples.Values), MaxSamples)])
 	if err := checkSpread(samples, data); err != nil {
-		return Outcome{}, err
+		return finding.Outcome{}, err
 	}
 
 	t.pool = parallel.NewPool(settings.Threads)
@@ -138,8 +128,8 @@ func newProblem(data *dataset.Dataset, spec library.Spec) (problem, error) {
 	for _, term := range slices.Concat(spec.Terms, spec.Require) {
 		for _, f := range term.Factors {
 			order := len(f.Derivative.Along)
-			if order > autodiff.MaxOrder || f.Power < 1 || f.Power > 2*autodiff.MaxOrder || !f.Derivative.Equal(equation.D(field, space, order)) {
-				return problem{}, fault.Input("the term %v must be a product of %s and its first %d derivatives along %s, with powers up to %d",
+			if order > autodiff.MaxOrder || f.Function != "" || f.Power < 1 || f.Power > 2*autodiff.MaxOrder || !f.Derivative.Equal(equation.D(field, space, order)) {
+				return problem{}, fault.Input("the term %v must be a product of %s and its first %d derivatives along %s, with powers up to %d, for a network; on a grid, derivatives: weak takes more",
 					term, field, autodiff.MaxOrder, space, 2*autodiff.MaxOrder)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
@@ -84,7 +85,7 @@ func TestACappedRunReportsAnEquationButDoesNotVouchForIt(t *testing.T) {
 		for _, limit := range []int{1, 40} {
 			settings := defaults()
 			settings.Recipe, settings.MaxSteps = recipe, limit
-			if got := run(t, measure(heat, 300, 0.05), settings); got.Steps != limit || got.Verdict != Ambiguous || len(got.Equations) != 1 {
+			if got := run(t, measure(heat, 300, 0.05), settings); got.Steps != limit || got.Verdict != finding.Ambiguous || len(got.Equations) != 1 {
 				t.Errorf("%s with a cap of %d: %+v", recipe, limit, got)
 			}
 		}
@@ -93,8 +94,8 @@ func TestACappedRunReportsAnEquationButDoesNotVouchForIt(t *testing.T) {
 
 func TestCancellationStopsTheNextStep(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	settings, last := defaults(), Progress{}
-	settings.Progress = func(p Progress) {
+	settings, last := defaults(), finding.Progress{}
+	settings.Progress = func(p finding.Progress) {
 		if last = p; p.Steps >= 50 {
 			cancel()
 		}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/nn"
 	"github.com/deepmod-go/deepmod/sparsity"
@@ -144,4 +145,9 @@ func (t *trial) unexplained() float64 {
 	residual, left := combine(raw, t.Support, t.Coefficients), raw.Row(raw.Rows-1)
 	floats.Sub(residual, left)
 	return meanSquare(residual) / meanSquare(left)
+}
+
+// occam returns Occam's penalty for a fit on the trial's linearisation.
+func (t *trial) occam(fit sparsity.Fit) float64 {
+	return judge.Occam(fit, func(j int) float64 { return t.sizes[j] / t.sizes[len(t.sizes)-1] })
 }

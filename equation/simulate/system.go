@@ -26,6 +26,8 @@ func split(law equation.Law) splitLaw {
 	for _, s := range terms {
 		f := s.Term.Factors
 		switch {
+		case slices.ContainsFunc(f, func(factor equation.Factor) bool { return factor.Function != "" }):
+			source = append(source, s)
 		case len(f) == 1 && f[0].Power == 1 && f[0].Derivative.Field == law.LHS.Field:
 			parts.linear = append(parts.linear, s)
 		case len(f) == 2 && f[0].Derivative.Field == f[1].Derivative.Field &&

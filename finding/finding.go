@@ -1,4 +1,5 @@
-package training
+// Package finding holds what a discovery reports, whichever way it was made.
+package finding
 
 import "github.com/deepmod-go/deepmod/equation"
 
@@ -25,10 +26,21 @@ type Outcome struct {
 	Equations []equation.Equation `json:"equations"`
 	Rivals    []Rival             `json:"rivals"`
 	Noise     []Noise             `json:"noise"`
+	// Notes say what the search did that was not asked for, such as leaving out terms.
+	Notes []string `json:"notes,omitempty"`
 	// Samples counts the measurements that the fit used.
 	Samples int `json:"samples"`
 	// Steps counts the optimiser's steps.
 	Steps int `json:"steps"`
+}
+
+// WithBest returns the outcome with its best equations and their rivals. Under
+// [None] they are not an answer, and are listed as the only rival.
+func (o Outcome) WithBest(best []equation.Equation, rivals []Rival) Outcome {
+	if o.Equations, o.Rivals = best, rivals; o.Verdict == None {
+		o.Equations, o.Rivals = nil, []Rival{{Equations: best}}
+	}
+	return o
 }
 
 // A Rival is another set of equations that the data does not rule out.
@@ -48,4 +60,15 @@ type Noise struct {
 	Share float64 `json:"share"`
 	// Outliers counts the samples that were set aside, or made to count for less.
 	Outliers int `json:"outliers"`
+}
+
+// Progress is a snapshot of a running discovery.
+type Progress struct {
+	// Stage says what is being done, in a few words.
+	Stage string
+	Steps int
+	// Fraction estimates how much of the work is done. It never falls.
+	Fraction float64
+	// Equations is the best answer so far, and empty until there is one.
+	Equations []equation.Equation
 }

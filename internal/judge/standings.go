@@ -1,0 +1,97 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/sparsity"
+)
+
+// A Candidate is a mask whose χ² and score are relative to another's.
+type Candidate struct {
+	sparsity.Fit
+	Chi2, Score float64
+}
+
+// ByScore orders candidates, the likeliest first.
+func ByScore(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) }
+
+// IsClose reports whether a candidate, at some rank behind the best, is worth listing.
+func (k Candidate) IsClose(rank int) bool {
+	const closeScore, maxRivals = 10, 5
+	return rank < maxRivals && k.Score <= closeScore
+}
+
+// Standings are the best mask and the others, the likeliest first.
+type Standings struct {
+	Best   sparsity.Support
+	Others []Candidate
+	Search sparsity.Search
+	// Terms has the term of each column.
+	Terms []equation.Term
+}
+
+// maxDoubt is the most doubt that a found equation may have.
+const maxDoubt = 0.4
+
+// doubt returns the odds against the best mask, for a sceptic who hardly prefers
+// simple terms to others. So a term that the data could not have seen counts against it.
+func (s Standings) doubt() float64 {
+	const costShare, termCost = 0.3, 4
+	odds := 0.0
+	for _, k := range s.Others {
+		cost, terms := Cost(s.Search, k.Support)-Cost(s.Search, s.Best), len(k.Support)-len(s.Best)
+		odds += math.Exp(-(k.Score + min(termCost*float64(terms)-(1-costShare)*cost, 0)) / 2)
+	}
+	return odds
+}
+
+// Doubtful reports whether the odds against the best mask are too high to claim it.
+func (s Standings) Doubtful() bool { return s.doubt() > maxDoubt }
+
+// Rule gives the verdict on a best mask that fits. noise is a share of the
+// signal's standard deviation.
+func (s Standings) Rule(noise float64, samples int) Ruling {
+	// Above this variance of the mean of the noise, equations far from the best one fit
+	// too, and the search does not meet them all. It is that of 2000 samples at 55% noise.
+	const faint = 1.5e-4
+	switch {
+	case s.Doubtful() || len(s.Others) > 0 && s.Others[0].Score < 0:
+		return s.dispute()
+	case s.doubt()*math.Pow(noise*noise/float64(samples)/faint, 1.5) > maxDoubt:
+		return Ruling{finding.Ambiguous, "The noise is strong enough to hide a term.", MeasureMore}
+	}
+	return Ruling{Verdict: finding.Found}
+}
+
+// dispute names the terms on which the likeliest masks disagree with the best one,
+// and says what data would tell them apart.
+func (s Standings) dispute() Ruling {
+	var columns sparsity.Support
+	for _, k := range s.Others[:min(len(s.Others), 3)] {
+		if k.Score < s.Others[0].Score+3 {
+			columns = columns.With(k.Support.Without(s.Best...)...).With(s.Best.Without(k.Support...)...)
+		}
+	}
+	var names []string
+	orders := map[int]bool{}
+	for _, j := range columns {
+		if name := s.Terms[j].String(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+		orders[s.Terms[j].Order()] = true
+	}
+	noun, advice := "terms", MeasureMore+" So would a state with both fine and broad features."
+	switch {
+	case len(names) == 1:
+		noun, advice = "term", MeasureMore
+	case len(orders) == 1:
+		advice = MeasureMore + " So would a wider range of values."
+	}
+	return Ruling{finding.Ambiguous, fmt.Sprintf("Other equations fit about as well: the data cannot settle the %s %s.", noun, strings.Join(names, ", ")), advice}
+}
