@@ -13,13 +13,17 @@ func OptionsFor(config *configs.Config, data *dataset.Dataset) (Options, error) 
 		return Options{}, err
 	}
 	return Options{
-		Recipe:   config.Recipe,
-		Degree:   config.Library.Degree,
-		Order:    config.Library.Order,
-		Terms:    terms,
-		Require:  require,
-		Forbid:   forbid,
-		MaxSteps: config.Training.MaxSteps,
-		Seed:     config.Seed,
+		Derivatives: config.Derivatives,
+		Recipe:      config.Recipe,
+		Sparsity:    config.Sparsity.Estimator(),
+		NoReferee:   config.Sparsity.Referee != nil && !*config.Sparsity.Referee,
+		Functions:   config.Library.Functions,
+		Degree:      config.Library.Degree,
+		Order:       config.Library.Order,
+		Terms:       terms,
+		Require:     require,
+		Forbid:      forbid,
+		MaxSteps:    config.Training.MaxSteps,
+		Seed:        config.Seed,
 	}, nil
 }

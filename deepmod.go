@@ -2,26 +2,43 @@
 package deepmod
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/sindy"
 	"github.com/deepmod-go/deepmod/training"
 )
 
 // ErrInput matches, with [errors.Is], every error caused by the data or the options.
 var ErrInput = fault.ErrInput
 
-// MaxSamples is the most samples that a network is trained on. More are thinned at random.
-const MaxSamples = training.MaxSamples
-
 // Discover finds the equations that the data obeys.
 func Discover(ctx context.Context, data *dataset.Dataset, options Options) (*Result, error) {
 	start := time.Now()
-	outcome, err := training.Run(ctx, data, options.settings())
+	if err := cmp.Or(data.Validate(), options.Sparsity.Validate()); err != nil {
+		return nil, err
+	}
+	outcome, err := search(ctx, data, options)
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Format: Format, Outcome: outcome, Seconds: time.Since(start).Seconds(), Seed: options.Seed}, nil
+	return &Result{Format: Format, Outcome: outcome, Derivatives: options.derivatives(data), Seconds: time.Since(start).Seconds(), Seed: options.Seed}, nil
+}
+
+func search(ctx context.Context, data *dataset.Dataset, options Options) (Outcome, error) {
+	if options.derivatives(data) == network {
+		settings, err := options.forNetwork(data)
+		if err != nil {
+			return Outcome{}, err
+		}
+		return training.Run(ctx, data, settings)
+	}
+	settings, err := options.forGrids(data)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return sindy.Run(ctx, data, settings)
 }

@@ -9,8 +9,10 @@ const Format = 1
 type Result struct {
 	Format int `json:"format"`
 	Outcome
-	Seconds float64 `json:"seconds"`
-	Seed    uint64  `json:"seed"`
+	// Derivatives says how they were taken, as [Options.Derivatives] spells it.
+	Derivatives string  `json:"derivatives"`
+	Seconds     float64 `json:"seconds"`
+	Seed        uint64  `json:"seed"`
 }
 
 // The parts of a result.

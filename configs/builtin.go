@@ -7,11 +7,11 @@ import (
 	"slices"
 )
 
-//go:embed *.yaml canonical/*.yaml null/*.yaml
+//go:embed *.yaml canonical/*.yaml null/*.yaml ode/*.yaml
 var builtIns embed.FS
 
 // folders are those of the built-in configs.
-var folders = []string{".", "canonical", "null"}
+var folders = []string{".", "canonical", "null", "ode"}
 
 // Names lists the built-in configs, the paper's four first.
 func Names() []string {

@@ -3,6 +3,8 @@
 // and how the equation is searched for. docs/config.md lists the keys.
 package configs
 
+import "github.com/deepmod-go/deepmod/sparsity"
+
 // A Config describes one run. A shallow copy may be given another Seed,
 // Data.Noise, Data.NoiseKind or Data.Samples: no method changes its receiver.
 type Config struct {
@@ -74,17 +76,28 @@ type Axis struct {
 
 // Library chooses the candidate terms. A nil Degree or Order means the default.
 type Library struct {
-	Degree  *int     `yaml:"degree,omitempty"`
-	Order   *int     `yaml:"order,omitempty"`
-	LHS     string   `yaml:"lhs,omitempty"`
-	Terms   []string `yaml:"terms,omitempty,flow"`
-	Require []string `yaml:"require,omitempty,flow"`
-	Forbid  []string `yaml:"forbid,omitempty,flow"`
+	Degree    *int     `yaml:"degree,omitempty"`
+	Order     *int     `yaml:"order,omitempty"`
+	LHS       string   `yaml:"lhs,omitempty"`
+	Functions []string `yaml:"functions,omitempty,flow"`
+	Terms     []string `yaml:"terms,omitempty,flow"`
+	Require   []string `yaml:"require,omitempty,flow"`
+	Forbid    []string `yaml:"forbid,omitempty,flow"`
 }
 
 // Sparsity chooses the estimator that selects terms.
 type Sparsity struct {
 	Method string `yaml:"method,omitempty"`
+	// Alpha and Threshold are as in [sparsity.Method].
+	Alpha     float64 `yaml:"alpha,omitempty"`
+	Threshold float64 `yaml:"threshold,omitempty"`
+	// Referee, if false, lets the estimator's own choice stand. Nil means true.
+	Referee *bool `yaml:"referee,omitempty"`
+}
+
+// Estimator returns the method with its settings.
+func (s Sparsity) Estimator() sparsity.Method {
+	return sparsity.Method{Name: s.Method, Alpha: s.Alpha, Threshold: s.Threshold}
 }
 
 // Training limits the optimiser. A MaxSteps of zero means no cap.

@@ -130,6 +130,10 @@ func (d decoder) decode(target reflect.Value, key string, value *yaml.Node) erro
 			return d.mismatch(key, value, "a number")
 		}
 		target.SetFloat(number)
+	case reflect.Bool:
+		if value.Decode(target.Addr().Interface()) != nil {
+			return d.mismatch(key, value, "true or false")
+		}
 	default:
 		if value.Decode(target.Addr().Interface()) != nil {
 			return d.mismatch(key, value, "a whole number, 0 or more")

@@ -7,7 +7,7 @@ import (
 )
 
 // Suites lists the benchmark suites.
-func Suites() []string { return []string{"paper", "canonical", "random", "null"} }
+func Suites() []string { return []string{"paper", "canonical", "random", "null", "ode"} }
 
 // Suite returns a suite's cases. The seed draws those of "random", and does not
 // affect the others. It is not the cases' own Seed, which is left at zero.
@@ -15,7 +15,7 @@ func Suite(ctx context.Context, name string, seed uint64) ([]*Config, error) {
 	switch name {
 	case "paper":
 		return loadFolder(".")
-	case "canonical", "null":
+	case "canonical", "null", "ode":
 		return loadFolder(name)
 	case "random":
 		return randomSuite(ctx, seed)

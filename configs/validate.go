@@ -10,14 +10,12 @@ import (
 
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/library"
+	"github.com/deepmod-go/deepmod/sparsity"
 )
 
-// The largest values of library.degree, library.order and data.noise.
-const (
-	maxDegree = 8
-	maxOrder  = 8
-	maxNoise  = 100
-)
+// maxNoise is the largest value of data.noise.
+const maxNoise = 100
 
 // fail reports a problem with a key, at the place where it, or else the
 // nearest key above it, was set.
@@ -74,41 +72,54 @@ func (c *Config) validateMeasurement() error {
 			return c.fail("data.window."+name, "the lower end comes first: [%g, %g]", ends[1], ends[0])
 		}
 	}
-	return c.validateChoice("data.noise_kind", d.NoiseKind, NoiseKinds(), nil)
+	return c.validateChoice("data.noise_kind", d.NoiseKind, NoiseKinds())
 }
 
 func (c *Config) validateSearch() error {
-	library := c.Library
+	terms := c.Library
 	switch {
-	case library.Degree != nil && (*library.Degree < 0 || *library.Degree > maxDegree):
-		return c.fail("library.degree", "%d is not from 0 to %d", *library.Degree, maxDegree)
-	case library.Order != nil && (*library.Order < 0 || *library.Order > maxOrder):
-		return c.fail("library.order", "%d is not from 0 to %d", *library.Order, maxOrder)
-	case library.LHS != "" && !strings.HasSuffix(library.LHS, "_"+equation.Time):
-		return c.fail("library.lhs", "%q is not supported yet; only a first derivative in time is, such as u_t", library.LHS)
+	case terms.Degree != nil && (*terms.Degree < 0 || *terms.Degree > library.MaxOrder):
+		return c.fail("library.degree", "%d is not from 0 to %d", *terms.Degree, library.MaxOrder)
+	case terms.Order != nil && (*terms.Order < 0 || *terms.Order > library.MaxOrder):
+		return c.fail("library.order", "%d is not from 0 to %d", *terms.Order, library.MaxOrder)
+	case terms.LHS != "" && !strings.HasSuffix(terms.LHS, "_"+equation.Time):
+		return c.fail("library.lhs", "%q is not supported yet; only a first derivative in time is, such as u_t", terms.LHS)
 	case c.Training.MaxSteps < 0:
 		return c.fail("training.max_steps", "must be 0, for no cap, or more")
 	}
 	for _, verdict := range c.Expect {
-		if err := c.validateChoice("expect", verdict, []string{"none", "ambiguous"}, nil); err != nil {
+		if err := c.validateChoice("expect", verdict, []string{"none", "ambiguous"}); err != nil {
+			return err
+		}
+	}
+	for _, function := range terms.Functions {
+		if err := c.validateChoice("library.functions", function, equation.TermFunctions()); err != nil {
 			return err
 		}
 	}
 	return cmp.Or(
-		c.validateChoice("derivatives", c.Derivatives, []string{"network"}, []string{"weak", "polynomial", "central", "forward"}),
-		c.validateChoice("sparsity.method", c.Sparsity.Method, []string{"radalasso"},
-			[]string{"lasso", "randomised-lasso", "adalasso", "lassocv", "stlsq", "stridge", "iht"}),
-		c.validateChoice("recipe", c.Recipe, []string{"auto", "paper"}, nil),
+		c.validateChoice("derivatives", c.Derivatives, []string{"network", "weak", "polynomial", "central", "forward"}),
+		c.validateChoice("sparsity.method", c.Sparsity.Method, sparsity.Methods()),
+		c.validateChoice("recipe", c.Recipe, []string{"auto", "paper"}),
+		c.validateEstimator(),
 	)
 }
 
+func (c *Config) validateEstimator() error {
+	key := "sparsity.threshold"
+	if c.Sparsity.Alpha != 0 {
+		key = "sparsity.alpha"
+	}
+	if err := c.Sparsity.Estimator().Validate(); err != nil {
+		return c.fail(key, "%w", err)
+	}
+	return nil
+}
+
 // validateChoice takes an empty value for the default.
-func (c *Config) validateChoice(key, value string, choices, unsupported []string) error {
-	switch {
-	case value == "" || slices.Contains(choices, value):
+func (c *Config) validateChoice(key, value string, choices []string) error {
+	if value == "" || slices.Contains(choices, value) {
 		return nil
-	case slices.Contains(unsupported, value):
-		return c.fail(key, "%q is not supported yet; use %s", value, strings.Join(choices, " or "))
 	}
 	return c.fail(key, "unknown value %q; %s", value, suggest(value, choices))
 }

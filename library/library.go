@@ -4,6 +4,9 @@ package library
 
 import (
 	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
@@ -16,10 +19,18 @@ const (
 	DefaultOrder  = 5
 )
 
+// DefaultSystemDegree is the highest power by default, for an ODE or for several fields.
+const DefaultSystemDegree = 3
+
+// MaxOrder is the largest degree and the largest order of a library.
+const MaxOrder = 8
+
 // A Spec describes a library.
 type Spec struct {
 	// Degree is the highest power of a field, and Order the highest derivative.
 	Degree, Order int
+	// Functions, out of [equation.TermFunctions], add a term for each field.
+	Functions []string
 	// Terms and Require join the library, and Forbid leaves it.
 	Terms, Require, Forbid []equation.Term
 }
@@ -28,6 +39,9 @@ type Spec struct {
 // times each derivative of a field along one space coordinate. For one field on
 // a line, term (Order+1)·p + k is u^p times the k-th derivative.
 func (s Spec) Build(fields, space []string) ([]equation.Term, error) {
+	if err := s.validate(fields, space); err != nil {
+		return nil, err
+	}
 	derivatives := []equation.Factor{{}}
 	for order := 1; order <= s.Order; order++ {
 		for _, field := range fields {
@@ -40,6 +54,11 @@ func (s Spec) Build(fields, space []string) ([]equation.Term, error) {
 	for _, powers := range monomials(fields, s.Degree) {
 		for _, derivative := range derivatives {
 			terms = append(terms, equation.Product(append(slices.Clip(powers), derivative)...))
+		}
+	}
+	for _, function := range slices.Compact(slices.Sorted(slices.Values(s.Functions))) {
+		for _, field := range fields {
+			terms = append(terms, equation.Product(equation.Factor{Derivative: equation.Derivative{Field: field}, Power: 1, Function: function}))
 		}
 	}
 	for _, term := range slices.Concat(s.Terms, s.Require) {
@@ -55,6 +74,43 @@ func (s Spec) Build(fields, space []string) ([]equation.Term, error) {
 		return nil, fault.Input("the library has no terms")
 	}
 	return terms, nil
+}
+
+func (s Spec) validate(fields, space []string) error {
+	const maxProducts = 100_000 // far past what any search takes, and quick to list
+	if s.Degree < 0 || s.Degree > MaxOrder || s.Order < 0 || s.Order > MaxOrder {
+		return fault.Input("the library's degree and order must be from 0 to %d", MaxOrder)
+	}
+	if size := combin.GeneralizedBinomial(float64(len(fields)+s.Degree), float64(s.Degree)) * float64(1+s.Order*len(fields)*len(space)); size > maxProducts {
+		return fault.Input("the library would have %.3g terms; lower library.degree, or choose fewer data.fields", size)
+	}
+	for _, function := range s.Functions {
+		if !slices.Contains(equation.TermFunctions(), function) {
+			return fault.Input("unknown function %q; use %s", function, strings.Join(equation.TermFunctions(), ", "))
+		}
+	}
+	for _, term := range slices.Concat(s.Terms, s.Require) {
+		for _, f := range term.Factors {
+			d := f.Derivative
+			inSpace := !slices.ContainsFunc(d.Along, func(coordinate string) bool { return !slices.Contains(space, coordinate) })
+			plain := f.Function == "" || len(d.Along) == 0 && slices.Contains(equation.TermFunctions(), f.Function)
+			if !slices.Contains(fields, d.Field) || !inSpace || !plain || len(d.Along) > MaxOrder || f.Power < 1 || f.Power > 2*MaxOrder {
+				return fault.Input("the term %v must be a product of %s and their first %d derivatives in space, with powers up to %d",
+					term, strings.Join(fields, ", "), MaxOrder, 2*MaxOrder)
+			}
+		}
+	}
+	return nil
+}
+
+// Required returns the places of the required terms in a list that holds them, in order.
+func (s Spec) Required(terms []equation.Term) (places []int) {
+	for j, term := range terms {
+		if slices.ContainsFunc(s.Require, term.Equal) {
+			places = append(places, j)
+		}
+	}
+	return places
 }
 
 // monomials lists the products of the fields whose powers add up to at most degree.

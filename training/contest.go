@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/nn"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -85,7 +86,7 @@ func (c *contest) openAt(ctx context.Context, networks []nn.Network, laws []law)
 	c.lineariser = newLineariser(networks[0].Sizes, c.free, halton(len(c.windows[0].at), 4*c.points, c.rng), c.rng)
 	c.open, err = c.linearise(ctx, networks, laws, c.windows[0].everyTerm())
 	if err == nil {
-		c.direct, err = sparsity.NewLeastSquares(regressionOf(c.open.raw()))
+		c.direct, err = sparsity.NewLeastSquares(linalg.Design(c.open.raw()))
 	}
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/deepmod-go/deepmod/autodiff"
 	"github.com/deepmod-go/deepmod/internal/kernel"
@@ -152,10 +151,4 @@ func (l *lineariser) signs(n int) linalg.Matrix {
 		}
 	}
 	return signs
-}
-
-// regressionOf views the rows of m as the columns of a design, and the last as its target.
-func regressionOf(m linalg.Matrix) (x mat.Matrix, y mat.Vector) {
-	all := mat.NewDense(m.Rows, m.Stride, m.Data[:m.Rows*m.Stride])
-	return all.Slice(0, m.Rows-1, 0, m.Columns).T(), mat.NewVecDense(m.Columns, m.Row(m.Rows-1))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/nn"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -123,7 +124,7 @@ func (r *paperRun) selectMask(ctx context.Context, estimator sparsity.Estimator)
 	jets := make([]float64, all.tape.Size())
 	all.tape.Forward(jets, r.network.Flat)
 	all.evaluateTerms(jets, false)
-	x, y := regressionOf(all.columns)
+	x, y := linalg.Design(all.columns)
 	selection, err := estimator.Select(ctx, x, y, r.rng)
 	r.fit = sparsity.Fit{Support: selection.Support.With(r.required...)}
 	return err

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/deepmod-go/deepmod/internal/judge"
+	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -109,7 +110,7 @@ func (r *referee) predict(at *trial, reference sparsity.Fit, support sparsity.Su
 
 // selection runs an estimator on a trial's rows, where the noise is the measurements' own.
 func (r *referee) selection(ctx context.Context, method sparsity.Method, at *trial, rng *rand.Rand) (sparsity.Selection, error) {
-	x, y := regressionOf(at.pooled(r.windows))
+	x, y := linalg.Design(at.pooled(r.windows))
 	return method.Proposer(sparsity.Stability{MaxColumns: judge.MaxMask + 2}, r.search.Costs).Select(ctx, x, y, rng)
 }
 

@@ -4,13 +4,13 @@ package training
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/deepmod-go/deepmod/autodiff"
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
@@ -84,21 +84,25 @@ func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding
 	t.scratch = make([]workspace, t.pool.Workers())
 	outcome, err := recipe(ctx, p, samples)
 	outcome.Samples, outcome.Steps = len(samples.Values), t.progress.Steps
+	if data.Count(0) > MaxSamples {
+		outcome.Notes = append(outcome.Notes, fmt.Sprintf("The network took %d of the %d samples, at random. On a full grid, derivatives: weak takes them all.", MaxSamples, data.Count(0)))
+	}
 	return outcome, err
+}
+
+// Takes reports whether a network takes data of this shape.
+func Takes(data *dataset.Dataset) bool {
+	return len(data.Fields) == 1 && len(data.Coordinates) == 2 && len(data.Experiments) == 1
 }
 
 func checkData(data *dataset.Dataset) error {
 	if err := data.Validate(); err != nil {
 		return err
 	}
-	const limit = "this version finds the equation of one field along one space coordinate, from one experiment"
-	switch space := data.Coordinates[1:]; {
-	case len(data.Fields) > 1:
-		return fault.Input("the data has %d fields (%s), but %s", len(data.Fields), strings.Join(data.Fields, ", "), limit)
-	case len(space) != 1:
-		return fault.Input("the data has %d space coordinates, but %s", len(space), limit)
-	case len(data.Experiments) > 1:
-		return fault.Input("the data has %d experiments, but %s", len(data.Experiments), limit)
+	switch {
+	case !Takes(data):
+		return fault.Input("a network takes one field along one space coordinate from one experiment, and the data has %s over %s from %d; on a full grid, use derivatives: weak",
+			strings.Join(data.Fields, ", "), strings.Join(data.Coordinates, ", "), len(data.Experiments))
 	case data.Count(0) < MinSamples:
 		return fault.Input("too few samples: %s has %d, and at least %d are needed", data.Fields[0], data.Count(0), MinSamples)
 	}
@@ -121,19 +125,6 @@ func checkSpread(samples dataset.Samples, data *dataset.Dataset) error {
 
 // newProblem lists the terms, and leaves the samples to be set.
 func newProblem(data *dataset.Dataset, spec library.Spec) (problem, error) {
-	if spec.Degree < 0 || spec.Degree > autodiff.MaxOrder || spec.Order < 0 || spec.Order > autodiff.MaxOrder {
-		return problem{}, fault.Input("the library's degree and order must be from 0 to %d", autodiff.MaxOrder)
-	}
-	field, space := data.Fields[0], data.Coordinates[1]
-	for _, term := range slices.Concat(spec.Terms, spec.Require) {
-		for _, f := range term.Factors {
-			order := len(f.Derivative.Along)
-			if order > autodiff.MaxOrder || f.Function != "" || f.Power < 1 || f.Power > 2*autodiff.MaxOrder || !f.Derivative.Equal(equation.D(field, space, order)) {
-				return problem{}, fault.Input("the term %v must be a product of %s and its first %d derivatives along %s, with powers up to %d, for a network; on a grid, derivatives: weak takes more",
-					term, field, autodiff.MaxOrder, space, 2*autodiff.MaxOrder)
-			}
-		}
-	}
 	terms, err := spec.Build(data.Fields, data.Coordinates[1:])
 	if err != nil {
 		return problem{}, err
@@ -141,9 +132,10 @@ func newProblem(data *dataset.Dataset, spec library.Spec) (problem, error) {
 	if len(terms) > MaxTerms {
 		return problem{}, fault.Input("the library has %d terms, and the limit is %d", len(terms), MaxTerms)
 	}
-	p := problem{coordinates: data.Coordinates, left: equation.D(field, equation.Time, 1), terms: terms}
-	for _, term := range spec.Require {
-		p.required = p.required.With(slices.IndexFunc(terms, term.Equal))
+	for _, term := range terms {
+		if slices.ContainsFunc(term.Factors, func(f equation.Factor) bool { return f.Function != "" }) {
+			return problem{}, fault.Input("a network takes no term such as %v; on a grid, derivatives: weak does", term)
+		}
 	}
-	return p, nil
+	return problem{coordinates: data.Coordinates, left: equation.D(data.Fields[0], equation.Time, 1), terms: terms, required: spec.Required(terms)}, nil
 }

@@ -43,7 +43,7 @@ func newTrial(windows []*window, networks []nn.Network, parts []*linearisation, 
 	// The windows' variances depend on the fit, and the fit on them.
 	for range min(len(parts)+1, 4) {
 		var err error
-		if t.problem, err = sparsity.NewLeastSquares(regressionOf(t.pooled(windows))); err != nil {
+		if t.problem, err = sparsity.NewLeastSquares(linalg.Design(t.pooled(windows))); err != nil {
 			return nil, err
 		}
 		t.Fit = t.problem.Fit(support)

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/deepmod-go/deepmod"
@@ -47,7 +48,8 @@ func describeResult(r *deepmod.Result) []string {
 	for _, noise := range r.Noise {
 		lines = append(lines, describeNoise(noise))
 	}
-	return append(append(lines, describeRivals(r)...), fmt.Sprintf("%d samples, %d steps, %.1f s", r.Samples, r.Steps, r.Seconds))
+	return slices.Concat(lines, describeRivals(r), r.Notes,
+		[]string{fmt.Sprintf("%d samples, %s derivatives, %d steps, %.2f s", r.Samples, r.Derivatives, r.Steps, r.Seconds)})
 }
 
 func describeNoise(noise deepmod.Noise) string {
@@ -70,7 +72,11 @@ func describeRivals(r *deepmod.Result) []string {
 	}
 	lines := []string{"Rivals, by how much worse they fit (Δχ²):"}
 	for _, rival := range r.Rivals {
-		lines = append(lines, fmt.Sprintf("  %+7.1f  %s", rival.DeltaChi2, joinEquations(rival.Equations)))
+		gap := fmt.Sprintf("%+.1f", rival.DeltaChi2)
+		if math.IsNaN(rival.DeltaChi2) {
+			gap = "better"
+		}
+		lines = append(lines, fmt.Sprintf("  %7s  %s", gap, joinEquations(rival.Equations)))
 	}
 	return lines
 }

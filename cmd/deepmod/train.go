@@ -98,9 +98,6 @@ func (c *trainCommand) load(ctx context.Context) (problem, error) {
 		p.notes = append(p.notes, fmt.Sprintf("%s: using %d samples of %s over %s, with %.4g%% noise added", p.name, p.data.Count(0),
 			strings.Join(p.data.Fields, ", "), strings.Join(p.data.Coordinates, ", "), 100*config.Data.Noise))
 	}
-	if p.data.Count(0) > deepmod.MaxSamples {
-		p.notes = append(p.notes, fmt.Sprintf("The search takes %d of the %d samples, at random.", deepmod.MaxSamples, p.data.Count(0)))
-	}
 	p.options, err = deepmod.OptionsFor(config, p.data)
 	p.options.Threads = int(c.Threads)
 	return p, err

@@ -26,6 +26,7 @@ type integrator struct {
 	gauges  []gauge
 	work    float64
 
+	resolutions         []int
 	level               int // in resolutions
 	system              *system
 	whole, half         *stepper
@@ -56,9 +57,12 @@ func norm(modes []complex128) float64 {
 // newIntegrator samples the initial state finely, and keeps the modes that matter.
 func newIntegrator(ctx context.Context, p Problem) (*integrator, error) {
 	time, space := p.Grid[0], p.Grid[1]
-	n := resolutions[len(resolutions)-1]
+	in := &integrator{problem: p, t: time.From, h: (time.To - time.From) / 64, resolutions: resolutions, level: firstLevel(p)}
+	if space == nowhere {
+		in.resolutions = []int{2}
+	}
+	n := slices.Max(in.resolutions)
 	points := [][]float64{slices.Repeat([]float64{time.From}, n), periodPoints(space, n)}
-	in := &integrator{problem: p, t: time.From, h: (time.To - time.From) / 64, level: firstLevel(p)}
 	fft := fourier.NewFFT(n)
 	for f, formula := range p.Initial {
 		values, err := Tabulate(ctx, formula, p.Grid.Names(), points)
@@ -71,8 +75,8 @@ func newIntegrator(ctx context.Context, p Problem) (*integrator, error) {
 		}
 		g := gauge{mean: real(field[0]), startSize: norm(field)}
 		g.largest = g.scale(field)
-		for !in.resolves(resolutions[in.level], field, g.largest) {
-			if in.level++; in.level == len(resolutions) {
+		for !in.resolves(in.resolutions[in.level], field, g.largest) {
+			if in.level++; in.level == len(in.resolutions) {
 				return nil, fault.Input("%w: the initial state of %s must be smooth and repeat with the period of %s", ErrUnresolved, p.Laws[f].LHS.Field, space.Name)
 			}
 		}
@@ -102,12 +106,12 @@ func firstLevel(p Problem) int {
 // that the field has beyond them, are negligible. The bound is well under the
 // tolerance because a mode left out errs at every step, and may be unstable.
 func (in *integrator) resolves(n int, field []complex128, scale float64) bool {
-	return norm(field[3*n/8:]) <= max(1e-3*in.problem.Tolerance, 1e-12)*scale
+	return norm(field[max(3*n/8, 1):]) <= max(1e-3*in.problem.Tolerance, 1e-12)*scale
 }
 
 // rebuild moves the state to the current level's resolution.
 func (in *integrator) rebuild() {
-	in.system = newSystem(in.problem, resolutions[in.level])
+	in.system = newSystem(in.problem, in.resolutions[in.level])
 	in.whole, in.half = newStepper(in.system), newStepper(in.system)
 	size := len(in.system.linear)
 	state := make([]complex128, size)
@@ -145,7 +149,7 @@ func (in *integrator) advance(ctx context.Context, end float64) error {
 		case excess > 1:
 			in.h = max(best, h/8)
 		case !in.resolved():
-			if in.level++; in.level == len(resolutions) {
+			if in.level++; in.level == len(in.resolutions) {
 				return fault.Input("%w with %d points at t = %.4g: it may form a shock, or the equation may be ill posed", ErrUnresolved, in.system.n, in.t)
 			}
 			in.rebuild()

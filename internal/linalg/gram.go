@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack/lapack64"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/deepmod-go/deepmod/internal/kernel"
 	"github.com/deepmod-go/deepmod/internal/parallel"
@@ -21,6 +22,28 @@ type Matrix = kernel.Matrix[float64]
 
 // NewMatrix returns a matrix of zeros.
 func NewMatrix(rows, columns int) Matrix { return kernel.NewMatrix[float64](rows, columns) }
+
+// Join sets matrices with the same number of rows side by side.
+func Join(parts []Matrix) Matrix {
+	columns := 0
+	for _, part := range parts {
+		columns += part.Columns
+	}
+	joined := NewMatrix(parts[0].Rows, columns)
+	for i := range joined.Rows {
+		row := joined.Row(i)
+		for _, part := range parts {
+			row = row[copy(row, part.Row(i)):]
+		}
+	}
+	return joined
+}
+
+// Design views the rows of m as the columns of a design, and the last as its target.
+func Design(m Matrix) (x mat.Matrix, y mat.Vector) {
+	all := mat.NewDense(m.Rows, m.Stride, m.Data[:m.Rows*m.Stride])
+	return all.Slice(0, m.Rows-1, 0, m.Columns).T(), mat.NewVecDense(m.Columns, m.Row(m.Rows-1))
+}
 
 // Gram sets the lower triangle of gram to a·aᵀ, and some of the rest.
 func Gram(gram, a Matrix) { gramUnless(func() bool { return false }, gram, a, nil) }

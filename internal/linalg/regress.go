@@ -2,14 +2,10 @@ package linalg
 
 import (
 	"context"
-	"math"
 
 	"github.com/deepmod-go/deepmod/internal/kernel"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 )
-
-// panel is how many columns of a Cholesky factor are finished at a time.
-const panel = 16
 
 // A Regression fits many targets on one large design, with a ridge. It keeps
 // its memory from one fit to the next. The zero value is ready to use.
@@ -32,72 +28,14 @@ func (r *Regression) Fit(ctx context.Context, a Matrix, n int, ridge float64, po
 	}
 	ridge = max(ridge, 1e-14*trace)
 	// The targets' rows go through the factorisation too, which solves with L.
-	r.factorise(n, ridge, pool)
+	factor := Band{r.gram, a.Rows}
+	factor.factorise(n, ridge, pool)
 	coefficients := r.gram.RowRange(n, a.Rows).ColumnRange(0, n)
 	const chunk = 12
 	pool.Run((coefficients.Rows+chunk-1)/chunk, func(_, task int) {
-		r.substitute(coefficients.RowRange(task*chunk, min((task+1)*chunk, coefficients.Rows)))
+		factor.Substitute(coefficients.RowRange(task*chunk, min((task+1)*chunk, coefficients.Rows)))
 	})
 	return coefficients, ridge, nil
-}
-
-// factorise overwrites the first n columns of the Gram matrix with those of the
-// lower Cholesky factor L, after adding the ridge to their diagonal.
-func (r *Regression) factorise(n int, ridge float64, pool *parallel.Pool) {
-	const chunk = 48
-	scratch := make([]Matrix, pool.Workers())
-	for left := 0; left < n; left += panel {
-		right := min(left+panel, n)
-		done := r.gram.ColumnRange(0, left)
-		var inverses [panel]float64 // of the panel's pivots
-		finish := func(worker, top, bottom int) {
-			known := scratch[worker].Reshaped(bottom-top, right-left)
-			scratch[worker] = known
-			known.Clear()
-			kernel.AddDots(known, done.RowRange(top, bottom), done.RowRange(left, right))
-			// Column by column, so that the rows' sums do not wait for each other.
-			for j := range right - left {
-				pivot := r.gram.Row(left + j)[left : left+j]
-				for i := max(top, left+j); i < bottom; i++ {
-					row := r.gram.Row(i)[left:right]
-					x := row[j] - known.Row(i - top)[j]
-					for k, y := range pivot {
-						x -= row[k] * y
-					}
-					if i == left+j {
-						x = max(x, 0) + ridge
-						inverses[j] = 1 / math.Sqrt(x)
-					}
-					row[j] = x * inverses[j]
-				}
-			}
-		}
-		finish(0, left, right)
-		pool.Run((r.gram.Rows-right+chunk-1)/chunk, func(worker, task int) {
-			finish(worker, right+task*chunk, min(right+(task+1)*chunk, r.gram.Rows))
-		})
-	}
-}
-
-// substitute replaces y with the x for which x·L = y.
-func (r *Regression) substitute(y Matrix) {
-	n, known := y.Columns, NewMatrix(y.Rows, panel)
-	for left := (n - 1) / panel * panel; left >= 0; left -= panel {
-		right := min(left+panel, n)
-		if right < n {
-			kernel.Multiply(known, y.ColumnRange(right, n), r.gram.RowRange(right, n).ColumnRange(left, right))
-		}
-		for i := range y.Rows {
-			x, sums := y.Row(i)[left:right], known.Row(i)
-			for j := len(x) - 1; j >= 0; j-- {
-				row := r.gram.Row(left + j)[left:]
-				x[j] = (x[j] - sums[j]) / row[j]
-				for k := range j {
-					sums[k] += x[j] * row[k]
-				}
-			}
-		}
-	}
 }
 
 // Subtract takes coefficients·design away from targets.

@@ -1,0 +1,130 @@
+package library
+
+import (
+	"math"
+	"slices"
+
+	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/library/spectrum"
+	"github.com/deepmod-go/deepmod/library/stencil"
+)
+
+// A Scheme gives the window for a derivative of some order along an axis. Axis 0 is time.
+type Scheme func(axis, order int) stencil.Window
+
+// Central is central differences, of second order.
+func Central(_, order int) stencil.Window {
+	half := (order + 1) / 2
+	return stencil.Window{Before: half, After: half, Degree: 2 * half}
+}
+
+// Forward is a forward difference in time, and central ones in space.
+func Forward(axis, order int) stencil.Window {
+	if axis == 0 {
+		return stencil.Window{After: order, Degree: order}
+	}
+	return Central(axis, order)
+}
+
+// Polynomial fits local polynomials along every axis, as wide as a grid's features
+// allow. noise has each field's variance, and order is the highest derivative in space.
+func Polynomial(g dataset.Grid, noise []float64, order int) Scheme {
+	windows := make([]stencil.Window, len(g.Axes))
+	for axis, at := range g.Axes {
+		degree := 6
+		if axis > 0 {
+			degree = max(degree, order+3)
+		}
+		w := spectrum.Smoother(spectrum.Feature(g, axis, noise), degree)
+		half := min(w.Before, max(len(at)/4, 1))
+		windows[axis] = stencil.Window{Before: half, After: half, Degree: degree}
+	}
+	return func(axis, _ int) stencil.Window { return windows[axis] }
+}
+
+// Pointwise evaluates terms on a grid, at the points where every window fits.
+type Pointwise struct {
+	Fields, Coordinates []string
+	Scheme              Scheme
+	// MaxPoints thins the points evenly, to about that many. Zero keeps all.
+	MaxPoints int
+}
+
+// Evaluate returns a row for each term, with its value at each point.
+func (p Pointwise) Evaluate(g dataset.Grid, terms []equation.Term) (linalg.Matrix, error) {
+	points, count, err := p.points(g, terms)
+	if err != nil {
+		return linalg.Matrix{}, err
+	}
+	stencils, derivatives := map[[2]int]stencil.Stencil{}, map[string][]float64{}
+	derivative := func(d equation.Derivative) []float64 {
+		if derivatives[d.String()] == nil {
+			along := make([]stencil.Stencil, len(g.Axes))
+			for axis, at := range g.Axes {
+				key := [2]int{axis, p.order(d, axis)}
+				if stencils[key].Rows == nil {
+					stencils[key] = p.Scheme(axis, key[1]).Derivative(at, points[axis], key[1])
+				}
+				along[axis] = stencils[key]
+			}
+			derivatives[d.String()] = stencil.Apply(g.Fields[slices.Index(p.Fields, d.Field)], along...)
+		}
+		return derivatives[d.String()]
+	}
+	theta := linalg.NewMatrix(len(terms), count)
+	for j, term := range terms {
+		row := theta.Row(j)
+		for i := range row {
+			row[i] = 1
+		}
+		for _, f := range term.Factors {
+			for i, value := range derivative(f.Derivative) {
+				row[i] *= f.Apply(value)
+			}
+		}
+	}
+	return theta, nil
+}
+
+func (p Pointwise) order(d equation.Derivative, axis int) (order int) {
+	for _, coordinate := range d.Along {
+		if coordinate == p.Coordinates[axis] {
+			order++
+		}
+	}
+	return order
+}
+
+// points picks those of each axis, and counts their combinations.
+func (p Pointwise) points(g dataset.Grid, terms []equation.Term) (points [][]int, count int, err error) {
+	points, count = make([][]int, len(g.Axes)), 1
+	// The shortest axis comes first, and leaves what it does not use to the others.
+	axes := stencil.Every(0, len(g.Axes), 1)
+	slices.SortStableFunc(axes, func(a, b int) int { return len(g.Axes[a]) - len(g.Axes[b]) })
+	for done, axis := range axes {
+		var before, after, needed int
+		for _, term := range terms {
+			for _, f := range term.Factors {
+				order := p.order(f.Derivative, axis)
+				w := p.Scheme(axis, order)
+				before, after = max(before, w.Before), max(after, w.After)
+				if needed = max(needed, before+after+1); w.Before+w.After < order {
+					needed = max(needed, 2*order+2)
+				}
+			}
+		}
+		n, step := len(g.Axes[axis]), 1
+		if n < needed {
+			return nil, 0, fault.Input("these derivatives need %d values of %s, and there are %d", needed, p.Coordinates[axis], n)
+		}
+		if p.MaxPoints > 0 {
+			step = int(math.Ceil(float64(n-before-after) / math.Pow(float64(p.MaxPoints)/float64(count), 1/float64(len(axes)-done))))
+		}
+		points[axis] = stencil.Every(before, n-after, step)
+		count *= len(points[axis])
+	}
+	return points, count, nil
+}

@@ -1,0 +1,160 @@
+package weak
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/library/spectrum"
+	"github.com/deepmod-go/deepmod/library/stencil"
+)
+
+// A patch is a part of a grid, with test functions of its own.
+type patch struct {
+	layout
+	grid  dataset.Grid
+	tests int
+	// integrals has a value for each form and test function.
+	integrals [][]float64
+	bumps     weights
+
+	// The noise is followed at a few points of each cell. gather is bumps at
+	// those points, and spread is its transpose.
+	gather, spread weights
+	points         int
+	// amplitudes has, for each form and channel, a value at each of those points, or nil.
+	amplitudes [][][]float64
+	channels   []channel
+	covariance linalg.Band
+}
+
+// weights has a stencil for each axis and each order of derivative.
+type weights [][]stencil.Stencil
+
+func (w weights) of(orders []int) []stencil.Stencil {
+	stencils := make([]stencil.Stencil, len(orders))
+	for axis, order := range orders {
+		stencils[axis] = w[axis][order]
+	}
+	return stencils
+}
+
+func (p *patch) integrate(forms []form, noise []float64) {
+	for axis, r := range p.rulers {
+		p.bumps = append(p.bumps, r.stencils(p.grid.Axes[axis]))
+	}
+	p.integrals = make([][]float64, len(forms))
+	for j, f := range forms {
+		if p.integrals[j] != nil {
+			continue
+		}
+		// Forms share their function, and most of them the costly pass along time.
+		values, alongTime := f.function.at(p.grid.Fields, noise), map[int][]float64{}
+		for k, other := range forms {
+			if !other.function.equal(f.function) {
+				continue
+			}
+			stencils := p.bumps.of(other.orders)
+			if alongTime[other.orders[0]] == nil {
+				alongTime[other.orders[0]] = stencil.Apply(values, stencils[0])
+			}
+			for slab := range slices.Chunk(alongTime[other.orders[0]], p.grid.Stride(0)) {
+				p.integrals[k] = append(p.integrals[k], stencil.Apply(slab, stencils[1:]...)...)
+			}
+		}
+	}
+	p.tests = len(p.integrals[0])
+}
+
+// traceNoise finds how strongly each channel of noise enters each form, on a smoothed field.
+func (p *patch) traceNoise(forms []form, noise, errors []float64) {
+	const pointsPerCell = 2.5
+	var smoothers []stencil.Stencil
+	p.gather, p.spread = make(weights, len(p.rulers)), make(weights, len(p.rulers))
+	for axis, at := range p.grid.Axes {
+		step := max(int(p.rulers[axis].cell/pointsPerCell+0.3), 1)
+		for _, bumps := range p.bumps[axis] {
+			thin := thinned(bumps, at, step)
+			p.gather[axis], p.spread[axis] = append(p.gather[axis], thin), append(p.spread[axis], thin.Transposed())
+		}
+		smoothers = append(smoothers, spectrum.Smoother(p.features[axis], 4).Derivative(at, stencil.Every(0, len(at), step), 0))
+	}
+	smooth := make([][]float64, len(noise))
+	for field, values := range p.grid.Fields {
+		smooth[field] = stencil.Apply(values, smoothers...)
+	}
+	p.points, p.amplitudes = len(smooth[0]), make([][][]float64, len(forms))
+	variances, exact := floats.AddTo(make([]float64, len(noise)), noise, errors), make([]float64, len(noise))
+	for j, f := range forms {
+		if same := slices.IndexFunc(forms, func(other form) bool { return other.function.equal(f.function) }); same < j {
+			p.amplitudes[j] = p.amplitudes[same]
+			continue
+		}
+		f.function.channels(variances, func(degrees channel, amplitude function) {
+			if slices.Max(degrees) == 0 {
+				return
+			}
+			c := slices.IndexFunc(p.channels, func(known channel) bool { return slices.Equal(known, degrees) })
+			if c < 0 {
+				c, p.channels = len(p.channels), append(p.channels, degrees)
+			}
+			for len(p.amplitudes[j]) <= c {
+				p.amplitudes[j] = append(p.amplitudes[j], nil)
+			}
+			p.amplitudes[j][c] = amplitude.at(smooth, exact)
+		})
+	}
+}
+
+// linearise is [Library.Linearise] on one patch. Each equation says that the
+// forms, times its row of sides, add up to zero.
+//
+// The noise in a term goes with the noise in the residual, and that would bias a plain
+// fit. So the terms are taken on the readings less their likeliest noise.
+func (p *patch) linearise(forms []form, sides [][]float64) (regression linalg.Matrix, chi2 float64) {
+	fields, terms := len(sides), len(forms)-len(sides)
+	routes := p.routes(forms, sides)
+	p.assemble(routes, fields)
+
+	// The equations take turns along a row, which keeps the band narrow.
+	residual := linalg.NewMatrix(1, fields*p.tests)
+	for e, side := range sides {
+		for j, factor := range side {
+			addEvery(residual.Row(0)[e:], fields, factor, p.integrals[j])
+		}
+	}
+	regression = linalg.NewMatrix(fields*terms+1, residual.Columns)
+	target := regression.Row(fields * terms)
+	copy(target, residual.Row(0))
+	p.covariance.Whiten(residual)
+	chi2 = floats.Dot(residual.Row(0), residual.Row(0))
+	p.covariance.Substitute(residual)
+	noise := p.likeliestNoise(routes, residual.Row(0), fields)
+
+	inTerm := make([]float64, p.points)
+	for j, f := range forms[:terms] {
+		clear(inTerm)
+		for c, amplitude := range p.amplitudes[j] {
+			for i := 0; amplitude != nil && i < len(noise[c]); i++ {
+				inTerm[i] += amplitude[i] * noise[c][i]
+			}
+		}
+		column := stencil.Apply(inTerm, p.gather.of(f.orders)...)
+		floats.SubTo(column, p.integrals[j], column)
+		for e, side := range sides {
+			addEvery(regression.Row(e*terms + j)[e:], fields, 1, column)
+			addEvery(target[e:], fields, -side[j], column)
+		}
+	}
+	p.covariance.Whiten(regression)
+	return regression, chi2
+}
+
+// addEvery adds factor times some values to every step-th entry of to.
+func addEvery(to []float64, step int, factor float64, values []float64) {
+	for i := 0; factor != 0 && i < len(values); i++ {
+		to[i*step] += factor * values[i]
+	}
+}

@@ -1,0 +1,121 @@
+package sindy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/library"
+	"github.com/deepmod-go/deepmod/sparsity"
+)
+
+// maxPoints is about the most points at which derivatives are taken.
+const maxPoints = 20_000
+
+// pointwise is SINDy on numerical derivatives. The terms that have a weak form check its answer.
+func (p *problem) pointwise(ctx context.Context, inWeakForm []equation.Term) (finding.Outcome, error) {
+	regressions, err := p.regressions()
+	if err != nil {
+		return finding.Outcome{}, err
+	}
+	var check finding.Outcome
+	// A grid that is too small for the weak form leaves the answer unchecked.
+	if c, err := p.newContest(inWeakForm); err == nil && len(inWeakForm) > 0 {
+		if check, err = c.run(ctx); err != nil {
+			return finding.Outcome{}, err
+		}
+	} else if err != nil && !errors.Is(err, fault.ErrInput) {
+		return finding.Outcome{}, err
+	}
+	return p.classical(ctx, regressions, sparsity.Stability{}, check)
+}
+
+// regressions returns, for each field, a row for each term and then one for its left side.
+func (p *problem) regressions() ([]linalg.Matrix, error) {
+	terms, order := slices.Clone(p.terms), 0
+	for _, term := range terms {
+		order = max(order, term.Order())
+	}
+	for _, e := range p.blank() {
+		terms = append(terms, equation.Product(equation.Factor{Derivative: e.LHS, Power: 1}))
+	}
+	var parts []linalg.Matrix
+	for _, g := range p.grids {
+		evaluator := library.Pointwise{Fields: p.fields, Coordinates: p.coordinates, Scheme: library.Central, MaxPoints: max(maxPoints/len(p.grids), 100)}
+		switch p.Derivatives {
+		case Forward:
+			evaluator.Scheme = library.Forward
+		case Polynomial:
+			evaluator.Scheme = library.Polynomial(g, p.noise, order)
+		}
+		part, err := evaluator.Evaluate(g, terms)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	all, width := linalg.Join(parts), len(p.terms)
+	regressions := make([]linalg.Matrix, len(p.fields))
+	for f := range regressions {
+		regressions[f] = linalg.NewMatrix(width+1, all.Columns)
+		copy(regressions[f].Data, all.Data[:width*all.Stride])
+		copy(regressions[f].Row(width), all.Row(width+f))
+	}
+	return regressions, nil
+}
+
+// classical lets the estimator choose each equation's terms, and fits them by least
+// squares. It cannot tell whether they are right, so its verdict rests on a check.
+func (p *problem) classical(ctx context.Context, regressions []linalg.Matrix, stability sparsity.Stability, check finding.Outcome) (finding.Outcome, error) {
+	equations := p.blank()
+	for f, regression := range regressions {
+		x, y := linalg.Design(regression)
+		selection, err := p.Method.Estimator(stability).Select(ctx, x, y, p.rng)
+		if err != nil {
+			return finding.Outcome{}, err
+		}
+		fit, err := selection.Refit(x, y, p.Library.Required(p.terms)...)
+		if err != nil {
+			return finding.Outcome{}, err
+		}
+		for i, j := range fit.Support {
+			equations[f].Terms = append(equations[f].Terms,
+				equation.Summand{Term: p.terms[j], Coefficient: fit.Coefficients[i], StdError: fit.StdErrors[i], Probability: selection.Probability[j]})
+		}
+	}
+	return vouch(equations, check), nil
+}
+
+// vouch takes over the check's verdict if it has the same terms.
+func vouch(equations []equation.Equation, check finding.Outcome) finding.Outcome {
+	sameTerms := func(a, b equation.Equation) bool {
+		return slices.EqualFunc(a.Terms, b.Terms, func(s, t equation.Summand) bool { return s.Term.Equal(t.Term) })
+	}
+	outcome := finding.Outcome{Verdict: finding.Ambiguous, Equations: equations}
+	switch {
+	case slices.EqualFunc(equations, check.Equations, sameTerms):
+		// The coefficients are biased, and their distance from the check's shows by how much.
+		for f, e := range equations {
+			for i, s := range check.Equations[f].Terms {
+				e.Terms[i].StdError = math.Hypot(s.StdError, e.Terms[i].Coefficient-s.Coefficient)
+			}
+		}
+		outcome.Verdict, outcome.Reason, outcome.Advice, outcome.Rivals = check.Verdict, check.Reason, check.Advice, check.Rivals
+		return outcome
+	case len(check.Equations) > 0:
+		outcome.Reason = "The estimator selects these terms, but the likelihood of the weak form prefers others."
+		outcome.Advice = "Use derivatives: weak, and leave the penalty to it."
+		outcome.Rivals = []finding.Rival{{Equations: check.Equations, DeltaChi2: math.NaN()}}
+	default:
+		outcome.Reason = "The estimator selects these terms, but the weak form cannot confirm that they explain the data."
+		outcome.Advice = cmp.Or(check.Advice, "Record more points.")
+	}
+	outcome.Notes = []string{"The standard errors are those of least squares, and leave out the errors of the derivatives."}
+	return outcome
+}

@@ -1,0 +1,114 @@
+package sindy
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/parallel"
+	"github.com/deepmod-go/deepmod/library/spectrum"
+	"github.com/deepmod-go/deepmod/library/weak"
+)
+
+// A problem is the data on its grids, in its own units, with the terms that may explain it.
+type problem struct {
+	Settings
+	grids               []dataset.Grid
+	fields, coordinates []string
+	terms               []equation.Term
+	// For each field: the readings' mean and variance, and the variance of their noise.
+	means, variances, noise []float64
+
+	pool *parallel.Pool
+	rng  *rand.Rand
+}
+
+func newProblem(data *dataset.Dataset, settings Settings) (*problem, error) {
+	if err := data.Validate(); err != nil {
+		return nil, err
+	}
+	grids, ok := data.Grids()
+	switch {
+	case !ok && len(data.Coordinates) == 1:
+		return nil, fault.Input("derivatives: %s needs every field at the same times; leave out the rows with a missing value", settings.Derivatives)
+	case !ok:
+		return nil, fault.Input("derivatives: %s needs a full grid, with every field at every place and time; for scattered or missing samples, use derivatives: network",
+			settings.Derivatives)
+	}
+	p := &problem{Settings: settings, grids: grids, fields: data.Fields, coordinates: data.Coordinates}
+	for f, field := range p.fields {
+		var sizes, means, variances, noises []float64
+		for _, g := range grids {
+			mean, variance := stat.PopMeanVariance(g.Fields[f], nil)
+			sizes, means, variances = append(sizes, float64(g.Size())), append(means, mean), append(variances, variance)
+			noises = append(noises, spectrum.Noise(g, f))
+		}
+		mean, between := stat.PopMeanVariance(means, sizes)
+		variance := stat.Mean(variances, sizes) + max(between, 0)
+		if first := grids[0].Fields[f][0]; !slices.ContainsFunc(grids, func(g dataset.Grid) bool { return floats.Min(g.Fields[f]) < first || floats.Max(g.Fields[f]) > first }) {
+			return nil, fault.Input("the field %s is constant (%g everywhere), so it has no equation to find", field, first)
+		} else if !(variance > 1e-60 && variance+mean*mean < 1e60) {
+			return nil, fault.Input("the values of %s are too large or too small to take powers of; use other units", field)
+		}
+		p.means, p.variances, p.noise = append(p.means, mean), append(p.variances, variance), append(p.noise, stat.Mean(noises, sizes))
+	}
+	var err error
+	p.terms, err = settings.Library.Build(p.fields, p.coordinates[1:])
+	return p, err
+}
+
+// samples counts the grids' points.
+func (p *problem) samples() (count int) {
+	for _, g := range p.grids {
+		count += g.Size()
+	}
+	return count
+}
+
+// split sorts the terms by whether they have a weak form.
+func (p *problem) split() (with, without []equation.Term) {
+	for _, term := range p.terms {
+		if weak.Has(term, p.fields, p.coordinates) {
+			with = append(with, term)
+		} else {
+			without = append(without, term)
+		}
+	}
+	return with, without
+}
+
+// isNoise reports whether there are enough samples to say that no field varies by more than its noise.
+func (p *problem) isNoise() bool {
+	// The estimate of the noise rests on some 20,000 samples at most, which are not independent.
+	margin := 7 / math.Sqrt(float64(min(p.samples(), 20_000)))
+	for f, variance := range p.variances {
+		if variance > (1+margin)*p.noise[f] {
+			return false
+		}
+	}
+	return p.samples() >= 100
+}
+
+func (p *problem) noiseFound() []finding.Noise {
+	found := make([]finding.Noise, len(p.fields))
+	for f, noise := range p.noise {
+		found[f] = finding.Noise{Field: p.fields[f], StdDev: math.Sqrt(noise), Share: math.Sqrt(noise / max(p.variances[f]-noise, 0))}
+	}
+	return found
+}
+
+// blank returns an equation with no terms for each field.
+func (p *problem) blank() []equation.Equation {
+	equations := make([]equation.Equation, len(p.fields))
+	for f, field := range p.fields {
+		equations[f] = equation.Equation{LHS: equation.D(field, equation.Time, 1), Terms: []equation.Summand{}}
+	}
+	return equations
+}

@@ -1,0 +1,73 @@
+package sindy
+
+import (
+	"math"
+	"slices"
+
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/internal/judge"
+	"github.com/deepmod-go/deepmod/sparsity"
+)
+
+// judge gives the verdict on the best mask.
+func (c *contest) judge() finding.Outcome {
+	best := c.best()
+	others := c.shortlist(best, c.search, c.selection.Visited, 150)
+	for _, t := range c.trials {
+		if t != best {
+			others = append(others, judge.Candidate{Fit: t.Fit, Chi2: c.chi2(t) - c.chi2(best), Score: c.score(t) - c.score(best)})
+		}
+	}
+	slices.SortStableFunc(others, judge.ByScore)
+	var rivals []finding.Rival
+	for i, k := range others {
+		if k.IsClose(i) || slices.Contains(c.twins, c.trialOf(k.Support)) {
+			rivals = append(rivals, finding.Rival{Equations: c.describe(k.Fit), DeltaChi2: k.Chi2})
+		}
+	}
+	outcome := c.rule(best, judge.Standings{Best: best.Support, Others: others, Search: c.search, Terms: c.columns}).Outcome()
+	outcome.Samples, outcome.Steps = c.library.Samples, c.steps
+	return outcome.WithBest(c.describe(best.Fit), rivals)
+}
+
+// rule goes through the grounds for doubt, the gravest first.
+func (c *contest) rule(best *trial, standings judge.Standings) judge.Ruling {
+	longest := 0
+	for _, e := range c.describe(best.Fit) {
+		longest = max(longest, len(e.Terms)-len(c.Library.Require))
+	}
+	switch {
+	case !c.fits(best) || standings.Doubtful() && longest >= judge.LongMask:
+		return judge.Unexplained(c.excess(best.chi2) / best.problem.Fit(nil).Residual)
+	case len(best.Support) == 0:
+		return judge.Steady()
+	case c.library.Tests() < 2*longest+4:
+		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "The record is too short to test an equation of this length.", Advice: judge.MeasureMore}
+	case len(c.twins) > 0:
+		return judge.Twin()
+	}
+	noise := 0.0
+	for _, n := range c.noiseFound() {
+		noise = max(noise, n.Share)
+	}
+	return standings.Rule(noise, c.library.Samples)
+}
+
+// fits reports whether a trial's misfit is noise, but for what the covariance
+// may be off by, and for a part too faint to matter.
+func (c *contest) fits(t *trial) bool {
+	return c.excess(t.chi2) < 0.25*c.rows()+1e4*c.floor
+}
+
+// describe returns a fit's equations, with their standard errors and probabilities.
+func (c *contest) describe(fit sparsity.Fit) []equation.Equation {
+	equations, errors := c.blank(), fit.StdErrors()
+	// What is left of clean data is no noise, and does not average out.
+	scale := math.Sqrt(max(c.least/c.rows(), 1) + c.excess(c.best().chi2)/50)
+	for i, j := range fit.Support {
+		e := &equations[j/c.width()]
+		e.Terms = append(e.Terms, equation.Summand{Term: c.columns[j], Coefficient: fit.Coefficients[i], StdError: scale * errors[i], Probability: c.selection.Probability[j]})
+	}
+	return equations
+}
