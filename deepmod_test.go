@@ -7,16 +7,14 @@ import (
 
 	"github.com/deepmod-go/deepmod"
 	"github.com/deepmod-go/deepmod/configs"
+	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/testdata"
 )
 
-// discover runs a config as the command does.
-func discover(t *testing.T, name string, sets ...string) *deepmod.Result {
+// load reads a config as the command does.
+func load(t testing.TB, name string, sets ...string) (*dataset.Dataset, deepmod.Options) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("makes whole discoveries")
-	}
 	config, err := configs.Load(name, sets)
 	if err != nil {
 		t.Fatal(err)
@@ -29,6 +27,15 @@ func discover(t *testing.T, name string, sets ...string) *deepmod.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return data, options
+}
+
+func discover(t *testing.T, name string, sets ...string) *deepmod.Result {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("makes whole discoveries")
+	}
+	data, options := load(t, name, sets...)
 	result, err := deepmod.Discover(t.Context(), data, options)
 	if err != nil {
 		t.Fatal(err)

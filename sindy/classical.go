@@ -26,8 +26,8 @@ func (p *problem) pointwise(ctx context.Context, inWeakForm []equation.Term) (fi
 	}
 	var check finding.Outcome
 	// A grid that is too small for the weak form leaves the answer unchecked.
-	if c, err := p.newContest(inWeakForm); err == nil && len(inWeakForm) > 0 {
-		if check, err = c.run(ctx); err != nil {
+	if library, err := p.integrate(inWeakForm); err == nil && len(inWeakForm) > 0 {
+		if check, err = p.search(ctx, library, inWeakForm); err != nil {
 			return finding.Outcome{}, err
 		}
 	} else if err != nil && !errors.Is(err, fault.ErrInput) {

@@ -10,7 +10,7 @@ import (
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
-	"github.com/deepmod-go/deepmod/library/stencil"
+	"github.com/deepmod-go/deepmod/library/weak"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -18,7 +18,7 @@ const (
 	// blocks is the number of runs of rows that resampling draws from.
 	blocks = 24
 	// maxSteps bounds the evaluations of the likelihood.
-	maxSteps = 80
+	maxSteps = 60
 	// margin is how far behind the best a mask may be predicted to score, and get a trial.
 	margin = 3
 )
@@ -26,86 +26,115 @@ const (
 // A contest is the search for the likeliest mask.
 type contest struct {
 	*referee
-	// plain has each field's regression without regard to the noise.
-	plain []*sparsity.LeastSquares
 	// selection is the estimator's work at the mask selectedAt.
 	selection  sparsity.Selection
 	selectedAt *trial
 	twins      []*trial
 }
 
-func (p *problem) newContest(terms []equation.Term) (*contest, error) {
-	r, err := p.newReferee(terms)
+// search holds a contest on a library, and checks its winner with finer test
+// functions. If they have more to say, it holds another on those.
+func (p *problem) search(ctx context.Context, library *weak.Library, terms []equation.Term) (finding.Outcome, error) {
+	r, err := p.newReferee(library, terms)
+	if err != nil {
+		return finding.Outcome{}, err
+	}
+	c := &contest{referee: r}
+	if err = c.run(ctx); err == nil && c.fits(c.best()) {
+		c, err = c.refine(ctx, terms)
+	}
+	if err != nil {
+		return finding.Outcome{}, err
+	}
+	return c.judge(), nil
+}
+
+// refine returns the contest that stands.
+func (c *contest) refine(ctx context.Context, terms []equation.Term) (*contest, error) {
+	library := c.library.Finer()
+	if library == nil {
+		return c, nil
+	}
+	r, err := c.newReferee(library, terms)
 	if err != nil {
 		return nil, err
 	}
-	c := &contest{referee: r}
-	for _, integrals := range r.integrals {
-		plain, err := sparsity.NewLeastSquares(linalg.Design(integrals))
-		if err != nil {
-			return nil, err
-		}
-		c.plain = append(c.plain, plain)
+	check, err := r.try(c.best().Fit)
+	if err != nil {
+		return nil, err
 	}
-	return c, nil
+	if luck := float64(len(c.columns)); (check.chi2-check.rest)/r.unit() < luck+4*math.Sqrt(2*luck) && r.excess(check.chi2) == 0 {
+		return c, nil
+	}
+	finer := &contest{referee: r}
+	return finer, finer.run(ctx)
 }
 
-// run tries the masks that a plain fit suggests, and then those that look
-// better from the best so far, until none does and no unrelated one is left.
-func (c *contest) run(ctx context.Context) (finding.Outcome, error) {
-	for _, worth := range []float64{0.01, 0.002, 0.04} {
-		if fit := c.opening(c.search, worth); c.trialOf(fit.Support) == nil {
-			if _, err := c.try(fit); err != nil {
-				return finding.Outcome{}, err
-			}
+// run starts from the masks that plain fits suggest, and from more if the winner is doubtful.
+func (c *contest) run(ctx context.Context) error {
+	if err := c.compete(ctx, c.usual.guess(c.search, 0.01), c.wide.guess(c.search, 0.03)); err != nil {
+		return err
+	}
+	if best := c.best(); c.excess(best.misfit()) == 0 && best.surcharge == 0 && c.longest(best) <= judge.ShortMask && len(c.twins) == 0 {
+		return nil
+	}
+	return c.compete(ctx, c.sharp.guess(c.search, 0.002), c.sharp.guess(c.search, 0.02), c.usual.guess(c.search, 0.002), c.usual.guess(c.search, 0.05),
+		c.wide.guess(c.search, 0.005), c.wide.guess(c.search, 0.15))
+}
+
+// compete tries masks until none looks better than the best, and that has been challenged.
+func (c *contest) compete(ctx context.Context, openings ...sparsity.Fit) error {
+	for _, fit := range openings {
+		if old := c.trialOf(fit.Support); old != nil && c.excess(old.misfit()) == 0 {
+			continue
+		}
+		if _, err := c.try(fit); cmp.Or(err, ctx.Err()) != nil {
+			return cmp.Or(err, ctx.Err())
 		}
 	}
-	for searched := (*trial)(nil); ; {
+	for {
 		if err := c.improve(ctx); err != nil {
-			return finding.Outcome{}, err
+			return err
 		}
-		if c.best() == searched {
-			return c.judge(), nil
+		best := c.best()
+		if best.challenged || c.steps >= maxSteps {
+			return nil
 		}
-		searched = c.best()
-		if err := c.seekTwins(ctx, searched); err != nil {
-			return finding.Outcome{}, err
+		best.challenged = true
+		if err := cmp.Or(c.simplify(ctx, best), c.seekTwins(ctx, best)); err != nil {
+			return err
 		}
 	}
 }
 
-// opening picks each equation's terms by a plain fit. A unit of a term's cost has to be
-// paid with a share of what the whole library leaves.
-func (c *contest) opening(league sparsity.Search, worth float64) (joint sparsity.Fit) {
-	width := c.width()
-	for f, plain := range c.plain {
-		own := func(columns sparsity.Support) (terms sparsity.Support) {
-			for _, j := range columns {
-				if j/width == f {
-					terms = append(terms, j%width)
-				}
-			}
-			return terms
-		}
-		left := plain.Fit(stencil.Every(0, width, 1)).Residual + 1e-6*plain.Fit(nil).Residual
-		search := sparsity.Search{
-			Variance: max(worth*left, 1e-300), Costs: league.Costs[:width], Require: own(league.Require), Forbid: own(league.Forbid),
-			MaxColumns: judge.MaxMask, Beam: league.Beam,
-		}
-		fit := plain.Fit(search.Run(plain, nil)[0].Support)
-		for i, j := range fit.Support {
-			joint.Support, joint.Coefficients = append(joint.Support, f*width+j), append(joint.Coefficients, fit.Coefficients[i])
+// simplify tries the likeliest masks that lack a term of the best one. A wrong term
+// carries noise that is taken for the data's, so at its own trial it looks needed.
+func (c *contest) simplify(ctx context.Context, best *trial) error {
+	const reach = 1e4 // in χ², past which no prediction is that far off
+	var dropped, swapped []judge.Candidate
+	for _, j := range best.Support.Without(c.search.Require...) {
+		if support := best.Support.Without(j); c.trialOf(support) == nil {
+			dropped = append(dropped, c.predict(best, support))
 		}
 	}
-	return joint
+	slices.SortStableFunc(dropped, judge.ByScore)
+	league := c.search
+	league.MaxColumns = len(best.Support)
+	swapped = slices.DeleteFunc(c.shortlist(best, league, nil, 10), func(k judge.Candidate) bool { return len(k.Support.Without(best.Support...)) == 0 })
+	for _, k := range slices.Concat(dropped[:min(len(dropped), 2)], swapped[:min(len(swapped), 1)]) {
+		if k.Chi2 < reach && !c.idle(c.spread(k.Fit)) {
+			if err := c.pursue(ctx, best, k.Fit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // improve goes on while a trial could take the lead, or a new mask is predicted to.
 func (c *contest) improve(ctx context.Context) (err error) {
 	for err = ctx.Err(); err == nil; err = cmp.Or(err, ctx.Err()) {
 		best := c.best()
-		c.least = min(c.least, best.problem.Fit(stencil.Every(0, len(c.columns), 1)).Residual+float64(len(c.columns)))
-		best = c.best()
 		var next []judge.Candidate
 		if c.steps < maxSteps {
 			next = c.shortlist(best, c.search, c.selection.Visited, 12)
@@ -175,6 +204,13 @@ func (c *contest) affordable(best *trial, support sparsity.Support) bool {
 
 // unrelated returns the masks of a league that explain most of what the best one does.
 func (c *contest) unrelated(best *trial, league sparsity.Search) (fits []sparsity.Fit) {
+	for _, plain := range []plain{c.usual, c.wide} {
+		fit := plain.guess(league, 0.02)
+		near := plain.unexplained(c.spread(fit)) < 2*plain.unexplained(best.at)+0.1
+		if near && c.affordable(best, fit.Support) && c.trialOf(fit.Support) == nil {
+			fits = []sparsity.Fit{fit}
+		}
+	}
 	signal := (best.problem.Fit(best.Support.Without(league.Forbid...)).Residual - best.Residual) / c.unit()
 	for _, k := range c.shortlist(best, league, nil, 30) {
 		if len(fits) < 2 && c.affordable(best, k.Support) && k.Chi2 < 0.25*signal+c.luck() {

@@ -10,6 +10,7 @@ import (
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/library/stencil"
 	"github.com/deepmod-go/deepmod/library/weak"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -19,17 +20,15 @@ import (
 type referee struct {
 	*problem
 	library *weak.Library
-	// columns has the term of each column, and sizes its root mean square over its left side's.
-	columns []equation.Term
-	sizes   []float64
-	// integrals has each field's plain regression.
-	integrals []linalg.Matrix
-	search    sparsity.Search
+	// columns has the term of each column.
+	columns            []equation.Term
+	sharp, usual, wide plain
+	search             sparsity.Search
 	// floor is the χ² of a change in the fields that is too small to matter.
 	floor float64
 
 	trials []*trial
-	// least is the lowest χ² that any mask is thought to reach.
+	// least is the lowest rest of any trial.
 	least float64
 	steps int
 }
@@ -38,25 +37,33 @@ type referee struct {
 type trial struct {
 	// Fit is the next step: the best coefficients of the mask on the linearisation.
 	sparsity.Fit
-	at         []float64
-	chi2       float64
+	at []float64
+	// rest is the part of chi2 that the whole library would leave.
+	chi2, rest float64
 	regression linalg.Matrix
 	problem    *sparsity.LeastSquares
+	// surcharge is added to chi2 where much of it is put down to powers of the noise. High
+	// powers that cancel on the field would raise those until any misfit passed for noise.
+	surcharge float64
 	// stride is the share of the step that is taken next.
 	stride float64
 	rounds int
+	// challenged is set once simpler masks and unrelated ones have been tried against it.
+	challenged bool
 }
+
+func (t *trial) misfit() float64 { return t.chi2 + t.surcharge }
 
 // modelError is the share of a field's standard deviation by which even clean
 // readings are taken to be off. It covers sums that stand for integrals.
 const modelError = 1e-3
 
-func (p *problem) newReferee(terms []equation.Term) (*referee, error) {
+func (p *problem) integrate(terms []equation.Term) (*weak.Library, error) {
 	errors := floats.ScaleTo(make([]float64, len(p.fields)), modelError*modelError, p.variances)
-	library, err := weak.New(weak.Problem{Grids: p.grids, Fields: p.fields, Coordinates: p.coordinates, Terms: terms, Noise: p.noise, Error: errors}, p.pool)
-	if err != nil {
-		return nil, err
-	}
+	return weak.New(weak.Problem{Grids: p.grids, Fields: p.fields, Coordinates: p.coordinates, Terms: terms, Noise: p.noise, Error: errors}, p.pool)
+}
+
+func (p *problem) newReferee(library *weak.Library, terms []equation.Term) (*referee, error) {
 	r := &referee{problem: p, library: library, columns: slices.Repeat(terms, len(p.fields)), least: math.Inf(1), floor: math.Inf(1)}
 	r.search = sparsity.Search{MaxColumns: judge.MaxMask * len(p.fields), Beam: 8, Require: p.Library.Required(r.columns)}
 	r.search.Costs = judge.SearchCosts(r.columns, func(field string) float64 {
@@ -64,15 +71,23 @@ func (p *problem) newReferee(terms []equation.Term) (*referee, error) {
 		return p.means[f] / math.Sqrt(p.variances[f])
 	})
 	for f := range p.fields {
-		integrals := library.Integrals(f)
-		r.integrals = append(r.integrals, integrals)
-		for j := range terms {
-			r.sizes = append(r.sizes, floats.Norm(integrals.Row(j), 2)/floats.Norm(integrals.Row(len(terms)), 2))
-		}
-		r.floor = min(r.floor, 2e-8*float64(library.Samples)*p.variances[f]/(p.noise[f]+errors[f]))
+		r.floor = min(r.floor, 2e-8*float64(library.Samples)/(p.noise[f]/p.variances[f]+modelError*modelError))
 	}
-	return r, nil
+	var errs [3]error
+	r.sharp, errs[0] = newPlain(p.integrals(library, sharpBlur))
+	r.usual, errs[1] = newPlain(p.integrals(library, usualBlur))
+	r.wide, errs[2] = newPlain(p.integrals(library, wideBlur))
+	return r, cmp.Or(errs[:]...)
 }
+
+// unexplained returns the share of a left side that some coefficients leave, at the width that suits them best.
+func (r *referee) unexplained(coefficients []float64) float64 {
+	return min(r.sharp.unexplained(coefficients), r.usual.unexplained(coefficients), r.wide.unexplained(coefficients))
+}
+
+// idle reports whether some coefficients are worse than none at giving a left side.
+// Huge terms that cancel can fit any misfit into their own noise, and leave it free.
+func (r *referee) idle(coefficients []float64) bool { return !(r.unexplained(coefficients) < 1.2) }
 
 // width is the number of columns of one equation.
 func (r *referee) width() int { return len(r.columns) / len(r.fields) }
@@ -97,36 +112,53 @@ func (r *referee) spread(fit sparsity.Fit) []float64 {
 
 // evaluate makes a trial of a mask at some coefficients.
 func (r *referee) evaluate(support sparsity.Support, at []float64) (*trial, error) {
-	t := &trial{at: at, stride: 1, rounds: 1}
-	t.regression, t.chi2 = r.library.Linearise(at)
+	l := r.library.Linearise(at)
+	t := &trial{at: at, regression: l.Regression, chi2: l.Chi2, stride: 1, rounds: 1}
+	if share := l.Nonlinear / l.Chi2; share > 0.1 {
+		t.surcharge = (share - 0.1) * r.rows()
+	}
 	var err error
 	if t.problem, err = sparsity.NewLeastSquares(linalg.Design(t.regression)); err != nil {
 		return nil, err
 	}
 	t.Fit, r.steps = t.problem.Fit(support), r.steps+1
-	r.least = min(r.least, t.chi2)
+	t.rest = t.problem.Fit(stencil.Every(0, len(r.columns), 1)).Residual
+	r.least = min(r.least, t.rest+t.surcharge)
 	return t, nil
 }
 
-// try enters a mask, at the coefficients that were predicted for it.
+// try enters a mask, at the coefficients that were predicted for it. Of two trials
+// of one mask, it keeps the one that fits better.
 func (r *referee) try(fit sparsity.Fit) (*trial, error) {
 	t, err := r.evaluate(fit.Support, r.spread(fit))
-	if err == nil {
-		r.trials = append(r.trials, t)
+	if err != nil {
+		return nil, err
 	}
-	return t, err
+	old := r.trialOf(fit.Support)
+	switch {
+	case old == nil:
+		r.trials = append(r.trials, t)
+		return t, nil
+	case t.misfit() < old.misfit():
+		*old = *t
+	}
+	return old, nil
 }
 
 // step takes a Gauss-Newton step. After one that does harm, the next is shorter.
 func (r *referee) step(t *trial) error {
 	at := floats.ScaleTo(make([]float64, len(t.at)), 1-t.stride, t.at)
 	floats.AddScaled(at, t.stride, r.spread(t.Fit))
+	if r.idle(at) {
+		t.stride /= 3
+		return nil
+	}
 	next, err := r.evaluate(t.Support, at)
 	if err != nil {
 		return err
 	}
 	if t.rounds++; next.chi2 < t.chi2 {
-		next.rounds = t.rounds
+		next.rounds, next.challenged = t.rounds, t.challenged
 		*t = *next
 	} else {
 		t.stride /= 3
@@ -140,18 +172,24 @@ func (r *referee) gain(t *trial) float64 { return (t.chi2 - t.Residual) / r.unit
 // settled reports whether a trial's next step is small enough to take on trust.
 func (r *referee) settled(t *trial) bool { return r.gain(t) < 0.5 }
 
-func (r *referee) canStep(t *trial) bool { return !r.settled(t) && t.rounds < 12 && t.stride > 0.1 }
+func (r *referee) canStep(t *trial) bool {
+	return !r.settled(t) && t.rounds < 10 && t.stride > 0.1
+}
 
+// chi2 returns a trial's misfit, up to a constant. The part that other terms could take
+// away counts in full. The rest also differs by chance, because each mask sees
+// other parts of the noise, so a small difference there counts for little.
 func (r *referee) chi2(t *trial) float64 {
+	chi2, rest := t.chi2, t.rest+t.surcharge-r.least
 	if r.settled(t) {
-		return t.Residual / r.unit()
+		chi2 = t.Residual
 	}
-	return t.chi2 / r.unit()
+	return (chi2 - t.rest + rest*rest/(rest+3*math.Sqrt(r.rows()))) / r.unit()
 }
 
 // penalty is a fit's prior cost with Occam's penalty.
 func (r *referee) penalty(fit sparsity.Fit) float64 {
-	return judge.Cost(r.search, fit.Support) + judge.Occam(fit, func(j int) float64 { return r.sizes[j] * math.Sqrt(r.unit()) })
+	return judge.Cost(r.search, fit.Support) + judge.Occam(fit, func(j int) float64 { return r.usual.size(j) * math.Sqrt(r.unit()) })
 }
 
 func (r *referee) score(t *trial) float64 { return r.chi2(t) + r.penalty(t.Fit) }
@@ -169,17 +207,33 @@ func (r *referee) trialOf(support sparsity.Support) *trial {
 	return nil
 }
 
+// predict scores a mask on a trial's linearisation, relative to that trial.
+func (r *referee) predict(at *trial, support sparsity.Support) judge.Candidate {
+	fit := at.problem.Fit(support)
+	chi2 := (fit.Residual - at.Residual) / r.unit()
+	return judge.Candidate{Fit: fit, Chi2: chi2, Score: chi2 + r.penalty(fit) - r.penalty(at.Fit)}
+}
+
+// longest counts the terms of a trial's longest equation, apart from those that the user requires.
+func (r *referee) longest(t *trial) int {
+	lengths := make([]int, len(r.fields))
+	for _, j := range t.Support.Without(r.search.Require...) {
+		lengths[j/r.width()]++
+	}
+	return slices.Max(lengths)
+}
+
 // shortlist returns the likeliest masks that have had no trial, as predicted at one and relative to it.
 func (r *referee) shortlist(at *trial, search sparsity.Search, starts []sparsity.Support, length int) (list []judge.Candidate) {
 	search.Variance = r.unit()
-	own := at.Residual/r.unit() + r.penalty(at.Fit)
 	for _, found := range search.Run(at.problem, append(slices.Clip(starts), at.Support)) {
 		if r.trialOf(found.Support) != nil {
 			continue
 		}
-		fit := at.problem.Fit(found.Support)
-		list = append(list, judge.Candidate{Fit: fit, Chi2: (fit.Residual - at.Residual) / r.unit(), Score: fit.Residual/r.unit() + r.penalty(fit) - own})
-		if len(list) == length {
+		if k := r.predict(at, found.Support); !r.idle(r.spread(k.Fit)) {
+			list = append(list, k)
+		}
+		if length--; length == 0 {
 			break
 		}
 	}

@@ -88,14 +88,14 @@ func (p *problem) solve(ctx context.Context) (finding.Outcome, error) {
 	case p.Derivatives != Weak:
 		return p.pointwise(ctx, inWeakForm)
 	}
-	c, err := p.newContest(p.terms)
+	library, err := p.integrate(p.terms)
 	if err != nil {
 		return finding.Outcome{}, err
 	}
-	outcome, err := c.run(ctx)
+	outcome, err := p.search(ctx, library, p.terms)
 	if err == nil && (p.NoReferee || p.Method.Fixed()) {
 		// Neighbouring test functions overlap, so they are resampled together.
-		outcome, err = p.classical(ctx, c.integrals, sparsity.Stability{Blocks: blocks}, outcome)
+		outcome, err = p.classical(ctx, p.integrals(library, usualBlur), sparsity.Stability{Blocks: blocks}, outcome)
 	}
 	if len(leftOut) > 0 {
 		outcome.Notes = append(outcome.Notes, fmt.Sprintf("%d terms have no weak form, and were left out: %s.", len(leftOut), spell(leftOut)))

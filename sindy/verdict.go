@@ -10,6 +10,9 @@ import (
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
+// minSignal is the χ² that the terms have to explain. With less, their common scale is not known to a tenth.
+const minSignal = 100
+
 // judge gives the verdict on the best mask.
 func (c *contest) judge() finding.Outcome {
 	best := c.best()
@@ -33,31 +36,33 @@ func (c *contest) judge() finding.Outcome {
 
 // rule goes through the grounds for doubt, the gravest first.
 func (c *contest) rule(best *trial, standings judge.Standings) judge.Ruling {
-	longest := 0
-	for _, e := range c.describe(best.Fit) {
-		longest = max(longest, len(e.Terms)-len(c.Library.Require))
-	}
+	longest := c.longest(best)
 	switch {
 	case !c.fits(best) || standings.Doubtful() && longest >= judge.LongMask:
-		return judge.Unexplained(c.excess(best.chi2) / best.problem.Fit(nil).Residual)
+		return judge.Unexplained(c.unexplained(best.at))
 	case len(best.Support) == 0:
 		return judge.Steady()
 	case c.library.Tests() < 2*longest+4:
 		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "The record is too short to test an equation of this length.", Advice: judge.MeasureMore}
+	case longest >= judge.LongMask && len(c.coordinates) > 1:
+		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "An equation this long may stand in for a term that has no weak form.", Advice: "Use derivatives: network."}
 	case len(c.twins) > 0:
 		return judge.Twin()
+	case (best.problem.Fit(nil).Residual-best.Residual)/c.unit() < minSignal:
+		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "The change in time hardly stands out from the noise in these terms.", Advice: judge.MeasureMore}
 	}
 	noise := 0.0
 	for _, n := range c.noiseFound() {
 		noise = max(noise, n.Share)
 	}
-	return standings.Rule(noise, c.library.Samples)
+	// The weak form learns little from the edges of a record, so it counts for fewer samples.
+	return standings.Rule(noise, c.library.Samples/3)
 }
 
 // fits reports whether a trial's misfit is noise, but for what the covariance
 // may be off by, and for a part too faint to matter.
 func (c *contest) fits(t *trial) bool {
-	return c.excess(t.chi2) < 0.25*c.rows()+1e4*c.floor
+	return c.excess(t.misfit()) < 0.25*c.rows()+1e4*c.floor
 }
 
 // describe returns a fit's equations, with their standard errors and probabilities.

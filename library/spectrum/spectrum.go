@@ -4,6 +4,7 @@ package spectrum
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
@@ -14,10 +15,10 @@ import (
 
 // lines copies some of a field's lines along an axis, spread over the grid.
 func lines(g dataset.Grid, field, axis int) [][]float64 {
-	const most = 64
+	const enoughPoints, enoughLines = 1 << 15, 32
 	n, stride := len(g.Axes[axis]), g.Stride(axis)
 	all := g.Size() / n
-	picked := make([][]float64, min(all, most))
+	picked := make([][]float64, min(all, max(enoughPoints/n, enoughLines)))
 	for l := range picked {
 		index := (2*l + 1) * all / (2 * len(picked))
 		values := g.Fields[field][index/stride*n*stride+index%stride:]
@@ -33,7 +34,7 @@ func lines(g dataset.Grid, field, axis int) [][]float64 {
 // along the axis where they are smallest. Features too fine for the grid count as noise.
 func Noise(g dataset.Grid, field int) float64 {
 	const order, mostPlaces = 8, 4000
-	least := math.Inf(1)
+	noise, least := 0.0, math.Inf(1)
 	for axis, at := range g.Axes {
 		size := min(order+1, len(at))
 		var firsts []int
@@ -48,14 +49,54 @@ func Noise(g dataset.Grid, field int) float64 {
 				sum, count = sum+difference*difference, count+1
 			}
 		}
-		least = min(least, sum/count)
+		// A short axis has few differences, and must not win by chance.
+		if bound := sum / count * (1 + 8/math.Sqrt(count)); bound < least {
+			noise, least = sum/count, bound
+		}
 	}
-	return least
+	return noise
 }
 
-// Feature returns half of the shortest wavelength along an axis, in points, that
-// stands out from the noise in some field. noise has each field's variance.
-func Feature(g dataset.Grid, axis int, noise []float64) float64 {
+// Features returns, for each axis, half of the shortest wavelength that stands out
+// from the noise in some field, in points. noise has each field's variance.
+func Features(g dataset.Grid, noise []float64) []float64 {
+	rough := make([]float64, len(g.Axes))
+	for axis := range rough {
+		rough[axis] = feature(g, axis, noise)
+	}
+	// A feature that lasts, such as a front, stands out further in a mean along the other axes.
+	features := slices.Clone(rough)
+	for axis := range features {
+		runs := make([]int, len(rough))
+		for other, size := range rough {
+			runs[other] = max(int(size/2), 1)
+		}
+		runs[axis] = 1
+		if means, count := averaged(g, runs); count > 1 {
+			features[axis] = min(rough[axis], feature(means, axis, floats.ScaleTo(make([]float64, len(noise)), 1/float64(count), noise)))
+		}
+	}
+	return features
+}
+
+// averaged returns the means of boxes that have some points along each axis, and counts a box's points.
+func averaged(g dataset.Grid, runs []int) (means dataset.Grid, count int) {
+	boxes, count := make([]stencil.Stencil, len(runs)), 1
+	for axis, run := range runs {
+		weights := slices.Repeat([]float64{1 / float64(run)}, run)
+		boxes[axis].Inputs, count = len(g.Axes[axis]), count*run
+		for first := 0; first+run <= len(g.Axes[axis]); first += run {
+			boxes[axis].Rows = append(boxes[axis].Rows, stencil.Row{First: first, Weights: weights})
+		}
+		means.Axes = append(means.Axes, stencil.Apply(g.Axes[axis], boxes[axis]))
+	}
+	for _, values := range g.Fields {
+		means.Fields = append(means.Fields, stencil.Apply(values, boxes...))
+	}
+	return means, count
+}
+
+func feature(g dataset.Grid, axis int, noise []float64) float64 {
 	n := fastLength(len(g.Axes[axis]))
 	transform, waves, modes := fourier.NewQuarterWaveFFT(n), make([]float64, n), 1
 	for field, variance := range noise {

@@ -126,6 +126,13 @@ func (f function) at(readings [][]float64, variances []float64) []float64 {
 // product of Hermite polynomials of the fields' noises, with a degree for each field.
 type channel []int
 
+func (c channel) degree() (sum int) {
+	for _, m := range c {
+		sum += m
+	}
+	return sum
+}
+
 // channels calls visit for each channel in the function, with the function of the true
 // values that is its amplitude: σ^m·f⁽ᵐ⁾/√m!. The channel of degree 0 is the function itself.
 func (f function) channels(variances []float64, visit func(channel, function)) {

@@ -2,72 +2,85 @@ package weak
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/deepmod-go/deepmod/dataset"
-	"github.com/deepmod-go/deepmod/library/spectrum"
+)
+
+// The number of cells to the finest feature that stands out in the spectrum. Finer
+// ones mostly see noise, which makes the likelihood rugged. But they can also see a
+// feature that is too narrow to show in a spectrum.
+const (
+	usualDetail  = 1
+	finerDetail  = 3
+	coarseDetail = 0.6
 )
 
 const (
-	// cellsPerFeature leaves room for the harmonics that products of the fields make.
-	cellsPerFeature = 1.5
 	// fewCells is the least number along an axis, where it has the points for them.
 	fewCells = 12
-	// Above usualRows in all, cells grow, until a feature has only fewestPerFeature.
-	usualRows        = 1500
-	fewestPerFeature = 0.6
+	// Above usualRows in all, cells grow, as far as coarseDetail.
+	usualRows = 1500
 	// maxRows bounds the work on a record with very many features.
 	maxRows = 12000
 )
 
 // A layout is the test functions for one grid.
 type layout struct {
+	grid   dataset.Grid
 	rulers []ruler
 	// features has the size of the finest features along each axis, in points.
 	features []float64
+	// share is the grid's part of the budget of rows.
+	share float64
 }
 
-// newLayout sizes the cells from the spectrum. The grid has a share of the budget of rows.
-func newLayout(g dataset.Grid, orders []int, noise []float64, share float64) layout {
-	var l layout
-	rows := float64(len(g.Fields))
-	for axis, at := range g.Axes {
-		feature := spectrum.Feature(g, axis, noise)
-		cell := max(min(feature/cellsPerFeature, float64(len(at)-1)/fewCells), minCell)
-		l.rulers, l.features = append(l.rulers, ruler{orders[axis], cell}), append(l.features, feature)
-		rows *= float64(len(at)-1) / cell
+// rows is about the number of test functions times that of the fields.
+func (l layout) rows() float64 {
+	rows := float64(len(l.grid.Fields))
+	for axis, r := range l.rulers {
+		rows *= float64(r.cells(len(l.grid.Axes[axis])))
 	}
-	growth := math.Pow(rows/(share*usualRows), 1/float64(len(g.Axes)))
-	for axis := range l.rulers {
-		r := &l.rulers[axis]
-		r.cell = max(r.cell, min(r.cell*growth, l.features[axis]/fewestPerFeature, float64(len(g.Axes[axis])-1)/fewCells))
+	return rows
+}
+
+// withDetail sizes the cells, for a number of them to a feature.
+func (l layout) withDetail(detail float64) layout {
+	l.rulers = slices.Clone(l.rulers)
+	resize := func(cell func(axis int) float64) {
+		for axis, at := range l.grid.Axes {
+			l.rulers[axis].cell = max(min(cell(axis), l.features[axis]/coarseDetail, float64(len(at)-1)/fewCells), minCell)
+		}
 	}
+	resize(func(axis int) float64 { return l.features[axis] / detail })
+	growth := max(math.Pow(l.rows()/(l.share*usualRows), 1/float64(len(l.rulers))), 1)
+	resize(func(axis int) float64 { return l.rulers[axis].cell * growth })
 	return l
 }
 
 // patches cuts the grid into parts that share no point, so that each has a covariance of
 // its own with a narrow band. Past the budget of rows, it keeps some from all over the grid.
-func (l layout) patches(g dataset.Grid, share float64) []dataset.Grid {
-	parts, rows := []dataset.Grid{g}, float64(len(g.Fields))
+func (l layout) patches() []*patch {
+	// The band's width is the product of the cells along all axes but the first.
+	across := []int{400, 40, 12, 8}[min(len(l.rulers)-1, 3)]
+	pieces, count := make([]int, len(l.rulers)), 1
 	for axis, r := range l.rulers {
-		// The band's width is the product of the cells along all axes but the first.
-		most := []int{400, 40, 12, 8}[min(len(g.Axes)-1, 3)]
+		most := across
 		if axis == 0 {
 			most = max(most, 80)
 		}
-		n := len(g.Axes[axis])
-		pieces := (r.cells(n) + most - 1) / most
-		rows *= float64(r.cells(n))
-		var cut []dataset.Grid
-		for _, part := range parts {
-			for i := range pieces {
-				cut = append(cut, part.Part(axis, i*n/pieces, (i+1)*n/pieces))
-			}
+		pieces[axis] = (r.cells(len(l.grid.Axes[axis])) + most - 1) / most
+		count *= pieces[axis]
+	}
+	patches := make([]*patch, min(int(math.Ceil(float64(count)*l.share*maxRows/l.rows())), count))
+	for i := range patches {
+		patches[i] = &patch{layout: l}
+		for axis, piece := range combin.SubFor(nil, (2*i+1)*count/(2*len(patches)), pieces) {
+			n := len(l.grid.Axes[axis])
+			patches[i].grid = patches[i].grid.Part(axis, piece*n/pieces[axis], (piece+1)*n/pieces[axis])
 		}
-		parts = cut
 	}
-	kept := make([]dataset.Grid, min(int(math.Ceil(float64(len(parts))*share*maxRows/rows)), len(parts)))
-	for i := range kept {
-		kept[i] = parts[(2*i+1)*len(parts)/(2*len(kept))]
-	}
-	return kept
+	return patches
 }

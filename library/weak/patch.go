@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/library/spectrum"
 	"github.com/deepmod-go/deepmod/library/stencil"
@@ -14,7 +13,6 @@ import (
 // A patch is a part of a grid, with test functions of its own.
 type patch struct {
 	layout
-	grid  dataset.Grid
 	tests int
 	// integrals has a value for each form and test function.
 	integrals [][]float64
@@ -93,7 +91,7 @@ func (p *patch) traceNoise(forms []form, noise, errors []float64) {
 			continue
 		}
 		f.function.channels(variances, func(degrees channel, amplitude function) {
-			if slices.Max(degrees) == 0 {
+			if degrees.degree() == 0 {
 				return
 			}
 			c := slices.IndexFunc(p.channels, func(known channel) bool { return slices.Equal(known, degrees) })
@@ -113,7 +111,7 @@ func (p *patch) traceNoise(forms []form, noise, errors []float64) {
 //
 // The noise in a term goes with the noise in the residual, and that would bias a plain
 // fit. So the terms are taken on the readings less their likeliest noise.
-func (p *patch) linearise(forms []form, sides [][]float64) (regression linalg.Matrix, chi2 float64) {
+func (p *patch) linearise(forms []form, sides [][]float64) Linearisation {
 	fields, terms := len(sides), len(forms)-len(sides)
 	routes := p.routes(forms, sides)
 	p.assemble(routes, fields)
@@ -125,13 +123,18 @@ func (p *patch) linearise(forms []form, sides [][]float64) (regression linalg.Ma
 			addEvery(residual.Row(0)[e:], fields, factor, p.integrals[j])
 		}
 	}
-	regression = linalg.NewMatrix(fields*terms+1, residual.Columns)
+	regression := linalg.NewMatrix(fields*terms+1, residual.Columns)
 	target := regression.Row(fields * terms)
 	copy(target, residual.Row(0))
 	p.covariance.Whiten(residual)
-	chi2 = floats.Dot(residual.Row(0), residual.Row(0))
+	l := Linearisation{Regression: regression, Chi2: floats.Dot(residual.Row(0), residual.Row(0))}
 	p.covariance.Substitute(residual)
 	noise := p.likeliestNoise(routes, residual.Row(0), fields)
+	for c, values := range noise {
+		if p.channels[c].degree() > 1 {
+			l.Nonlinear += floats.Dot(values, values)
+		}
+	}
 
 	inTerm := make([]float64, p.points)
 	for j, f := range forms[:terms] {
@@ -149,7 +152,7 @@ func (p *patch) linearise(forms []form, sides [][]float64) (regression linalg.Ma
 		}
 	}
 	p.covariance.Whiten(regression)
-	return regression, chi2
+	return l
 }
 
 // addEvery adds factor times some values to every step-th entry of to.

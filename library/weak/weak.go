@@ -6,15 +6,18 @@
 package weak
 
 import (
+	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/internal/parallel"
+	"github.com/deepmod-go/deepmod/library/spectrum"
+	"github.com/deepmod-go/deepmod/library/stencil"
 )
 
 // A Problem is data on grids, and the terms to integrate.
@@ -33,15 +36,17 @@ type Library struct {
 	// Samples counts the points of the grids that it uses.
 	Samples int
 	// forms has those of the terms, and then each field's left side.
-	forms   []form
-	terms   int
-	patches []*patch
-	pool    *parallel.Pool
+	forms         []form
+	terms         int
+	noise, errors []float64
+	layouts       []layout
+	patches       []*patch
+	pool          *parallel.Pool
 }
 
 // New integrates the terms. It fails if a grid is too small.
 func New(p Problem, pool *parallel.Pool) (*Library, error) {
-	l := &Library{terms: len(p.Terms), pool: pool}
+	l := &Library{terms: len(p.Terms), noise: p.Noise, errors: p.Error, pool: pool}
 	terms, orders := slices.Clone(p.Terms), make([]int, len(p.Coordinates))
 	for _, field := range p.Fields {
 		terms = append(terms, equation.Product(equation.Factor{Derivative: equation.D(field, equation.Time, 1), Power: 1}))
@@ -56,23 +61,47 @@ func New(p Problem, pool *parallel.Pool) (*Library, error) {
 			orders[c] = max(orders[c], order)
 		}
 	}
-	share := 1 / float64(len(p.Grids))
 	for _, g := range p.Grids {
+		layout := layout{grid: g, share: 1 / float64(len(p.Grids))}
 		for c, axis := range g.Axes {
-			if needed := (ruler{order: orders[c]}).minPoints(); len(axis) < needed {
-				return nil, fault.Input("the weak form needs %d values of %s, and there are %d", needed, p.Coordinates[c], len(axis))
+			r := ruler{order: orders[c]}
+			if layout.rulers = append(layout.rulers, r); len(axis) < r.minPoints() {
+				return nil, fault.Input("the weak form needs %d values of %s, and there are %d", r.minPoints(), p.Coordinates[c], len(axis))
 			}
 		}
-		layout := newLayout(g, orders, p.Noise, share)
-		for _, part := range layout.patches(g, share) {
-			l.patches, l.Samples = append(l.patches, &patch{grid: part, layout: layout}), l.Samples+part.Size()
-		}
+		layout.features = spectrum.Features(g, p.Noise)
+		l.layouts = append(l.layouts, layout.withDetail(usualDetail))
 	}
-	pool.Run(len(l.patches), func(_, i int) {
-		l.patches[i].integrate(l.forms, p.Noise)
-		l.patches[i].traceNoise(l.forms, p.Noise, p.Error)
-	})
+	l.integrate()
 	return l, nil
+}
+
+// Finer returns the library with narrower test functions, or nil if there is no room for many more.
+func (l *Library) Finer() *Library {
+	finer := &Library{forms: l.forms, terms: l.terms, noise: l.noise, errors: l.errors, pool: l.pool}
+	gain := 0.0
+	for i, layout := range l.layouts {
+		finer.layouts = append(finer.layouts, layout.withDetail(finerDetail))
+		gain += finer.layouts[i].rows() - 1.4*layout.rows()
+	}
+	if gain < 0 {
+		return nil
+	}
+	finer.integrate()
+	return finer
+}
+
+func (l *Library) integrate() {
+	for _, layout := range l.layouts {
+		l.patches = append(l.patches, layout.patches()...)
+	}
+	for _, p := range l.patches {
+		l.Samples += p.grid.Size()
+	}
+	l.pool.Run(len(l.patches), func(_, i int) {
+		l.patches[i].integrate(l.forms, l.noise)
+		l.patches[i].traceNoise(l.forms, l.noise, l.errors)
+	})
 }
 
 // Tests counts the test functions.
@@ -86,24 +115,51 @@ func (l *Library) Tests() int {
 
 // Integrals returns the plain regression for one field: a row for each term and then
 // for the left side, and a column for each test function. Near ones share their noise.
-func (l *Library) Integrals(field int) linalg.Matrix {
-	m := linalg.NewMatrix(l.terms+1, l.Tests())
-	for j := range m.Rows {
-		f, row := j, m.Row(j)
-		if j == l.terms {
-			f += field
+//
+// With blur, each test function is a binomial mean of that many more along each axis.
+// Wider ones see less detail, and let far less noise into the high derivatives.
+func (l *Library) Integrals(field, blur int) linalg.Matrix {
+	parts := make([]linalg.Matrix, len(l.patches))
+	for i, p := range l.patches {
+		var means []stencil.Stencil
+		for _, bumps := range p.bumps {
+			means = append(means, binomial(len(bumps[0].Rows), blur))
 		}
-		for _, p := range l.patches {
-			row = row[copy(row, p.integrals[f]):]
+		for j, integrals := range append(p.integrals[:l.terms:l.terms], p.integrals[l.terms+field]) {
+			row := stencil.Apply(integrals, means...)
+			if j == 0 {
+				parts[i] = linalg.NewMatrix(l.terms+1, len(row))
+			}
+			copy(parts[i].Row(j), row)
 		}
 	}
-	return m
+	return linalg.Join(parts)
 }
 
-// Linearise returns the regression that the likelihood of all the equations comes to,
-// near some coefficients, and their χ². Both list the terms of each field's equation in
-// turn, and the regression ends with its target. Its errors are independent, of variance 1.
-func (l *Library) Linearise(coefficients []float64) (regression linalg.Matrix, chi2 float64) {
+// binomial returns the means of neighbours among n values, over half of them at most.
+func binomial(n, blur int) stencil.Stencil {
+	s, weights := stencil.Stencil{Inputs: n}, make([]float64, min(blur, n/2)+1)
+	for i := range weights {
+		weights[i] = math.Ldexp(float64(combin.Binomial(len(weights)-1, i)), 1-len(weights))
+	}
+	for first := range n - len(weights) + 1 {
+		s.Rows = append(s.Rows, stencil.Row{First: first, Weights: weights})
+	}
+	return s
+}
+
+// A Linearisation is the likelihood of all the equations, near some coefficients.
+type Linearisation struct {
+	// Regression has a row for each coefficient, and then the target. Its errors
+	// are independent, with a variance of 1.
+	Regression linalg.Matrix
+	// Chi2 is the misfit at those coefficients, and Nonlinear the part of
+	// it that is put down to squares and higher powers of the noise.
+	Chi2, Nonlinear float64
+}
+
+// Linearise takes the coefficients of each field's equation in turn.
+func (l *Library) Linearise(coefficients []float64) (sum Linearisation) {
 	fields := len(l.forms) - l.terms
 	sides := make([][]float64, fields)
 	for e := range sides {
@@ -113,7 +169,11 @@ func (l *Library) Linearise(coefficients []float64) (regression linalg.Matrix, c
 		}
 		sides[e][l.terms+e] = 1
 	}
-	parts, chi2s := make([]linalg.Matrix, len(l.patches)), make([]float64, len(l.patches))
-	l.pool.Run(len(l.patches), func(_, i int) { parts[i], chi2s[i] = l.patches[i].linearise(l.forms, sides) })
-	return linalg.Join(parts), floats.Sum(chi2s)
+	parts, regressions := make([]Linearisation, len(l.patches)), make([]linalg.Matrix, len(l.patches))
+	l.pool.Run(len(l.patches), func(_, i int) { parts[i] = l.patches[i].linearise(l.forms, sides) })
+	for i, part := range parts {
+		regressions[i], sum.Chi2, sum.Nonlinear = part.Regression, sum.Chi2+part.Chi2, sum.Nonlinear+part.Nonlinear
+	}
+	sum.Regression = linalg.Join(regressions)
+	return sum
 }
