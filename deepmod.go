@@ -2,7 +2,6 @@
 package deepmod
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -18,7 +17,7 @@ var ErrInput = fault.ErrInput
 // Discover finds the equations that the data obeys.
 func Discover(ctx context.Context, data *dataset.Dataset, options Options) (*Result, error) {
 	start := time.Now()
-	if err := cmp.Or(data.Validate(), options.Sparsity.Validate()); err != nil {
+	if err := data.Validate(); err != nil {
 		return nil, err
 	}
 	outcome, err := search(ctx, data, options)

@@ -3,6 +3,7 @@ package deepmod_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/deepmod-go/deepmod"
@@ -46,17 +47,32 @@ func discover(t *testing.T, name string, sets ...string) *deepmod.Result {
 // check wants the true terms, with each coefficient within a tolerance and within 3.5 standard errors.
 func check(t *testing.T, result *deepmod.Result, truth string, tolerance float64) {
 	t.Helper()
-	want, err := equation.Parse(truth, []string{"u"}, []string{"t", "x"})
-	if err != nil {
-		t.Fatal(err)
+	laws := strings.Split(truth, ";")
+	if len(result.Equations) != len(laws) {
+		t.Fatalf("%s %v, want %s", result.Verdict, result.Equations, truth)
 	}
-	if len(result.Equations) != 1 || len(result.Equations[0].Terms) != len(want.Terms) {
-		t.Fatalf("%s %v, want %v", result.Verdict, result.Equations, want)
+	var fields []string
+	for _, e := range result.Equations {
+		fields = append(fields, e.LHS.Field)
 	}
-	for _, got := range result.Equations[0].Terms {
+	for f, law := range laws {
+		want, err := equation.Parse(law, fields, slices.DeleteFunc([]string{"t", "x"}, func(name string) bool { return slices.Contains(fields, name) }))
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkEquation(t, result.Equations[f], want, tolerance)
+	}
+}
+
+func checkEquation(t *testing.T, found, want equation.Equation, tolerance float64) {
+	t.Helper()
+	if len(found.Terms) != len(want.Terms) {
+		t.Fatalf("got %v, want %v", found, want)
+	}
+	for _, got := range found.Terms {
 		i := slices.IndexFunc(want.Terms, func(s equation.Summand) bool { return s.Term.Equal(got.Term) })
 		if i < 0 {
-			t.Fatalf("got %v, want %v", result.Equations[0], want)
+			t.Fatalf("got %v, want %v", found, want)
 		}
 		if miss := math.Abs(got.Coefficient - want.Terms[i].Coefficient); miss > min(tolerance*math.Abs(want.Terms[i].Coefficient), 3.5*got.StdError) {
 			t.Errorf("%v has %g ± %g, want %g", got.Term, got.Coefficient, got.StdError, want.Terms[i].Coefficient)

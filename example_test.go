@@ -15,7 +15,9 @@ func ExampleDiscover() {
 	var t, x, u []float64
 	for i := range 600 {
 		time, place := 1+float64(i/30)/10, float64(i%30)/3-5
-		spot := func(centre float64) float64 { return math.Exp(-math.Pow(place-centre, 2)/(2*time)) / math.Sqrt(time) }
+		spot := func(centre float64) float64 {
+			return math.Exp(-(place-centre)*(place-centre)/(2*time)) / math.Sqrt(time)
+		}
 		t, x, u = append(t, time), append(x, place), append(u, spot(-2)+0.5*spot(1.5))
 	}
 	data := &dataset.Dataset{

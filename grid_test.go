@@ -1,10 +1,13 @@
 package deepmod_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/deepmod-go/deepmod"
+	"github.com/deepmod-go/deepmod/internal/testdata"
+	"github.com/deepmod-go/deepmod/sparsity"
 )
 
 func BenchmarkGrid(b *testing.B) {
@@ -24,5 +27,42 @@ func BenchmarkGrid(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheWeakFormOnOtherPeoplesData(t *testing.T) {
+	for file, law := range map[string]string{"burgers": "usol_t = 0.1*usol_xx - usol*usol_x", "kdv": "usol_t = -6*usol*usol_x - usol_xxx"} {
+		path := testdata.Path(t, "data/simulated/"+file+".mat")
+		check(t, discover(t, "ks-whole", "data.file="+path, "derivatives=weak", "data.samples=0", "data.noise=0.5"), law, 0.1)
+	}
+	check(t, discover(t, "ks-whole", "derivatives=weak", "data.samples=0", "data.noise=1"), ks, 0.04)
+}
+
+func TestODEsTakeTheWeakFormByDefault(t *testing.T) {
+	result := discover(t, "lorenz")
+	if check(t, result, "x_t = 10*(y - x); y_t = x*(28 - z) - y; z_t = x*y - 8/3*z", 0.25); result.Derivatives != "weak" {
+		t.Errorf("the derivatives are %q", result.Derivatives)
+	}
+	check(t, discover(t, "pendulum"), "q_t = w; w_t = -4*sin(q) - 0.2*w", 0.05)
+}
+
+func TestEveryEstimatorInsideTheTrainingLoop(t *testing.T) {
+	for _, method := range sparsity.Methods()[1:] {
+		check(t, discover(t, "kdv", "sparsity.method="+method), "u_t = -6*u*u_x - u_xxx", 0.03)
+	}
+}
+
+func TestOptionsThatDoNotGoTogether(t *testing.T) {
+	for want, sets := range map[string][]string{
+		"does not go with a network":   {"sparsity={method: stlsq, threshold: 0.1}"},
+		"needs its referee":            {"sparsity.referee=false"},
+		"does not go with derivatives": {"recipe=paper", "derivatives=weak"},
+		"a network takes no term":      {"library.functions=sin"},
+		"use derivatives: network":     {"derivatives=central", "data.samples=1500"},
+	} {
+		data, options := load(t, "burgers", sets...)
+		if _, err := deepmod.Discover(t.Context(), data, options); !errors.Is(err, deepmod.ErrInput) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v gives %v, want %q", sets, err, want)
+		}
 	}
 }

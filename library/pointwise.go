@@ -30,15 +30,16 @@ func Forward(axis, order int) stencil.Window {
 }
 
 // Polynomial fits local polynomials along every axis, as wide as a grid's features
-// allow. noise has each field's variance, and order is the highest derivative in space.
-func Polynomial(g dataset.Grid, noise []float64, order int) Scheme {
+// allow. share is the noise over the signal, in standard deviations, and order is the highest derivative in space.
+func Polynomial(g dataset.Grid, noise []spectrum.Noise, share float64, order int) Scheme {
 	windows, features := make([]stencil.Window, len(g.Axes)), spectrum.Features(g, noise)
 	for axis, at := range g.Axes {
 		degree := 6
 		if axis > 0 {
 			degree = max(degree, order+3)
 		}
-		w := spectrum.Smoother(features[axis], degree)
+		// With little noise, the error of the fit itself is what counts.
+		w := spectrum.Smoother(features[axis]*min(math.Pow(share/0.01, 0.2), 1), degree)
 		half := min(w.Before, max(len(at)/4, 1))
 		windows[axis] = stencil.Window{Before: half, After: half, Degree: degree}
 	}

@@ -52,7 +52,7 @@ func (p *problem) regressions() ([]linalg.Matrix, error) {
 		case Forward:
 			evaluator.Scheme = library.Forward
 		case Polynomial:
-			evaluator.Scheme = library.Polynomial(g, p.noise, order)
+			evaluator.Scheme = library.Polynomial(g, p.noise, p.worstNoiseShare(), order)
 		}
 		part, err := evaluator.Evaluate(g, terms)
 		if err != nil {

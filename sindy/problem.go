@@ -23,8 +23,10 @@ type problem struct {
 	grids               []dataset.Grid
 	fields, coordinates []string
 	terms               []equation.Term
-	// For each field: the readings' mean and variance, and the variance of their noise.
-	means, variances, noise []float64
+	// For each field: the readings' mean and variance, their noise, and how many were replaced.
+	means, variances []float64
+	noise            []spectrum.Noise
+	outliers         []int
 
 	pool *parallel.Pool
 	rng  *rand.Rand
@@ -43,25 +45,47 @@ func newProblem(data *dataset.Dataset, settings Settings) (*problem, error) {
 			settings.Derivatives)
 	}
 	p := &problem{Settings: settings, grids: grids, fields: data.Fields, coordinates: data.Coordinates}
-	for f, field := range p.fields {
-		var sizes, means, variances, noises []float64
-		for _, g := range grids {
-			mean, variance := stat.PopMeanVariance(g.Fields[f], nil)
-			sizes, means, variances = append(sizes, float64(g.Size())), append(means, mean), append(variances, variance)
-			noises = append(noises, spectrum.Noise(g, f))
+	for f := range p.fields {
+		if err := p.survey(f); err != nil {
+			return nil, err
 		}
-		mean, between := stat.PopMeanVariance(means, sizes)
-		variance := stat.Mean(variances, sizes) + max(between, 0)
-		if first := grids[0].Fields[f][0]; !slices.ContainsFunc(grids, func(g dataset.Grid) bool { return floats.Min(g.Fields[f]) < first || floats.Max(g.Fields[f]) > first }) {
-			return nil, fault.Input("the field %s is constant (%g everywhere), so it has no equation to find", field, first)
-		} else if !(variance > 1e-60 && variance+mean*mean < 1e60) {
-			return nil, fault.Input("the values of %s are too large or too small to take powers of; use other units", field)
-		}
-		p.means, p.variances, p.noise = append(p.means, mean), append(p.variances, variance), append(p.noise, stat.Mean(noises, sizes))
 	}
 	var err error
 	p.terms, err = settings.Library.Build(p.fields, p.coordinates[1:])
 	return p, err
+}
+
+// survey replaces the next field's gross outliers, and measures what is left.
+func (p *problem) survey(f int) error {
+	spikes := 0
+	mean, variance := p.moments(f)
+	// Each round lowers the spread, which shows the next largest.
+	for before := math.Inf(1); variance < 0.7*before && variance+mean*mean < 1e300; mean, variance = p.moments(f) {
+		for _, g := range p.grids {
+			spikes += spectrum.Despike(g, f, math.Sqrt(variance))
+		}
+		before = variance
+	}
+	first := p.grids[0].Fields[f][0]
+	switch varies := func(g dataset.Grid) bool { return floats.Min(g.Fields[f]) < first || floats.Max(g.Fields[f]) > first }; {
+	case !slices.ContainsFunc(p.grids, varies):
+		return fault.Input("the field %s is constant (%g, but for any outliers), so it has no equation to find", p.fields[f], first)
+	case !(variance > 1e-40 && variance+mean*mean < 1e40):
+		return fault.Input("the values of %s are too large or too small to take powers of; use other units", p.fields[f])
+	}
+	p.means, p.variances = append(p.means, mean), append(p.variances, variance)
+	p.noise, p.outliers = append(p.noise, spectrum.NoiseOf(p.grids, f)), append(p.outliers, spikes)
+	return nil
+}
+
+func (p *problem) moments(f int) (mean, variance float64) {
+	var sizes, means, variances []float64
+	for _, g := range p.grids {
+		mean, variance := stat.PopMeanVariance(g.Fields[f], nil)
+		sizes, means, variances = append(sizes, float64(g.Size())), append(means, mean), append(variances, variance)
+	}
+	mean, between := stat.PopMeanVariance(means, sizes)
+	return mean, stat.Mean(variances, sizes) + max(between, 0)
 }
 
 // samples counts the grids' points.
@@ -89,7 +113,7 @@ func (p *problem) isNoise() bool {
 	// The estimate of the noise rests on some 20,000 samples at most, which are not independent.
 	margin := 7 / math.Sqrt(float64(min(p.samples(), 20_000)))
 	for f, variance := range p.variances {
-		if variance > (1+margin)*p.noise[f] {
+		if variance > (1+margin)*p.noise[f].Variance {
 			return false
 		}
 	}
@@ -99,9 +123,21 @@ func (p *problem) isNoise() bool {
 func (p *problem) noiseFound() []finding.Noise {
 	found := make([]finding.Noise, len(p.fields))
 	for f, noise := range p.noise {
-		found[f] = finding.Noise{Field: p.fields[f], StdDev: math.Sqrt(noise), Share: math.Sqrt(noise / max(p.variances[f]-noise, 0))}
+		found[f] = finding.Noise{Field: p.fields[f], StdDev: math.Sqrt(noise.Variance), Share: p.noiseShare(f), Outliers: p.outliers[f]}
 	}
 	return found
+}
+
+// noiseShare is a field's noise over its signal, in standard deviations.
+func (p *problem) noiseShare(f int) float64 {
+	return math.Sqrt(p.noise[f].Variance / max(p.variances[f]-p.noise[f].Variance, 0))
+}
+
+func (p *problem) worstNoiseShare() (worst float64) {
+	for f := range p.fields {
+		worst = max(worst, p.noiseShare(f))
+	}
+	return worst
 }
 
 // blank returns an equation with no terms for each field.

@@ -71,7 +71,7 @@ func (p *problem) newReferee(library *weak.Library, terms []equation.Term) (*ref
 		return p.means[f] / math.Sqrt(p.variances[f])
 	})
 	for f := range p.fields {
-		r.floor = min(r.floor, 2e-8*float64(library.Samples)/(p.noise[f]/p.variances[f]+modelError*modelError))
+		r.floor = min(r.floor, 2e-8*float64(library.Samples)/(p.noise[f].Variance/p.variances[f]+modelError*modelError))
 	}
 	var errs [3]error
 	r.sharp, errs[0] = newPlain(p.integrals(library, sharpBlur))

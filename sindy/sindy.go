@@ -53,6 +53,9 @@ func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding
 	if !slices.Contains([]Derivatives{Weak, Polynomial, Central, Forward}, settings.Derivatives) {
 		return finding.Outcome{}, fault.Input("unknown derivatives %q; use network, %s, %s, %s or %s", settings.Derivatives, Weak, Polynomial, Central, Forward)
 	}
+	if err := settings.Method.Validate(); err != nil {
+		return finding.Outcome{}, err
+	}
 	p, err := newProblem(data, settings)
 	if err != nil {
 		return finding.Outcome{}, err

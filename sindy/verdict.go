@@ -51,12 +51,8 @@ func (c *contest) rule(best *trial, standings judge.Standings) judge.Ruling {
 	case (best.problem.Fit(nil).Residual-best.Residual)/c.unit() < minSignal:
 		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "The change in time hardly stands out from the noise in these terms.", Advice: judge.MeasureMore}
 	}
-	noise := 0.0
-	for _, n := range c.noiseFound() {
-		noise = max(noise, n.Share)
-	}
 	// The weak form learns little from the edges of a record, so it counts for fewer samples.
-	return standings.Rule(noise, c.library.Samples/3)
+	return standings.Rule(c.worstNoiseShare(), c.library.Samples/3)
 }
 
 // fits reports whether a trial's misfit is noise, but for what the covariance

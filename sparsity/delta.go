@@ -13,13 +13,23 @@ import (
 //
 // Columns are scaled to unit norm, then by their weights, which may be nil.
 func Delta(x mat.Matrix, support Support, weights []float64) (float64, error) {
+	projections, err := Projections(x, support, weights)
+	if err != nil {
+		return 0, err
+	}
+	return mat.Norm(projections, 1), nil
+}
+
+// Projections returns the coefficients that [Delta] adds up. It has a row for each
+// column of the support, and a column for each of x's, with zeros for the support's own.
+func Projections(x mat.Matrix, support Support, weights []float64) (*mat.Dense, error) {
 	n, p := x.Dims()
 	if len(support) == 0 || slices.Min(support) < 0 || slices.Max(support) >= p {
-		return 0, fmt.Errorf("sparsity: %v is not a support among %d columns", support, p)
+		return nil, fmt.Errorf("sparsity: %v is not a support among %d columns", support, p)
 	}
 	columns, _, err := unitColumns(x, mat.NewVecDense(n, nil))
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	inside := mat.NewDense(n, len(support), nil)
 	for i, j := range support {
@@ -27,7 +37,7 @@ func Delta(x mat.Matrix, support Support, weights []float64) (float64, error) {
 	}
 	var projections mat.Dense
 	if err := projections.Solve(inside, mat.NewDense(p+1, columns.Stride, columns.Data).Slice(0, p, 0, n).T()); err != nil {
-		return 0, fmt.Errorf("sparsity: the support's columns are dependent: %w", err)
+		return nil, fmt.Errorf("sparsity: the support's columns are dependent: %w", err)
 	}
 	projections.Apply(func(i, j int, coefficient float64) float64 {
 		switch {
@@ -38,5 +48,5 @@ func Delta(x mat.Matrix, support Support, weights []float64) (float64, error) {
 		}
 		return coefficient * weights[j] / weights[support[i]]
 	}, &projections)
-	return mat.Norm(&projections, 1), nil
+	return &projections, nil
 }

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -14,7 +16,8 @@ import (
 )
 
 // IHT is iterative hard thresholding under stability selection, with a fit on the
-// support after each step, as in PDE-STRIDE (Maddu et al. 2019).
+// support after each step, as in PDE-STRIDE (Maddu et al. 2019). It only finds a
+// local minimum, so it starts from a ridge fit.
 type IHT struct {
 	Stability
 	// The thresholds are 20 values over Decades, from where the first column enters. Zero means 1.
@@ -23,23 +26,29 @@ type IHT struct {
 
 // Select implements [Estimator].
 func (h IHT) Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng *rand.Rand) (Selection, error) {
-	const maxSteps = 30 // a cycle would go on for ever
+	const maxSteps = 50 // a cycle would go on for ever
 	d, err := newDesign(x, y)
 	if err != nil {
 		return Selection{}, err
 	}
-	p := d.gram.Rows - 1
 	thresholds := falling(floats.Norm(correlations(d.gram), math.Inf(1)), 20, cmp.Or(h.Decades, 1))
-	return h.stableSet(h.resample(ctx, d, thresholds, rng, func(gram linalg.Matrix, _ float64, _ func(Support)) (supports []Support) {
-		var support Support
-		coefficients := make([]float64, p)
+	// The longest step that is stable is 2 over the largest eigenvalue.
+	rate := 2 / largestEigenvalue(d.gram)
+	return h.stableSet(h.resample(ctx, d, thresholds, rng, func(gram linalg.Matrix, rows float64, _ func(Support)) (supports []Support) {
+		scale := d.rows() / rows
+		start := linalg.Ridge(gram, func(int) float64 { return 0.01 })
+		fits := map[string][]float64{} // the thresholds pass through many of the same supports
 		for _, threshold := range thresholds {
+			support, coefficients := Support{-1}, start
 			for range maxSteps {
-				next := above(gradientStep(gram, coefficients), threshold)
+				next := above(gradientStep(gram, coefficients, scale*rate), threshold)
 				if slices.Equal(next, support) {
 					break
 				}
-				support, coefficients = next, ridgeOn(gram, next, noRidge)
+				if support = next; fits[next.key()] == nil {
+					fits[next.key()] = ridgeOn(gram, next, noRidge)
+				}
+				coefficients = fits[next.key()]
 			}
 			supports = append(supports, support)
 		}
@@ -47,13 +56,23 @@ func (h IHT) Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng *rand.R
 	}))
 }
 
-// gradientStep moves each coefficient to where it would fit best if the others stayed.
-func gradientStep(gram linalg.Matrix, coefficients []float64) []float64 {
+// gradientStep moves the coefficients down the slope of half the misfit.
+func gradientStep(gram linalg.Matrix, coefficients []float64, rate float64) []float64 {
 	moved, p := slices.Clone(coefficients), len(coefficients)
 	for j := range moved {
-		if row := gram.Row(j); row[j] > 0 {
-			moved[j] += (row[p] - floats.Dot(row[:p], coefficients)) / row[j]
-		}
+		moved[j] += rate * (gram.Row(j)[p] - floats.Dot(gram.Row(j)[:p], coefficients))
 	}
 	return moved
+}
+
+// largestEigenvalue is that of the Gram matrix of a design's columns, and at least 1.
+func largestEigenvalue(gram linalg.Matrix) float64 {
+	var eigen mat.EigenSym
+	p := gram.Rows - 1
+	columns := &mat.SymDense{}
+	columns.SetRawSymmetric(blas64.Symmetric{N: p, Stride: gram.Stride, Uplo: blas.Upper, Data: gram.Data})
+	if !eigen.Factorize(columns, false) {
+		return float64(p) // which bounds it
+	}
+	return max(slices.Max(eigen.Values(nil)), 1)
 }

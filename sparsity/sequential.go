@@ -26,9 +26,9 @@ type Sequential struct {
 
 // Parsimony scores a fit whose errors need not be noise, from the share of the
 // target's sum of squares that it leaves. Lower is better. A column has to take
-// away a tenth of what is left, and less than 0.3% of the target is not worth one.
+// away a seventh of what is left, and a misfit of under 3% of the target is hardly worth one.
 func Parsimony(share float64, columns int) float64 {
-	return math.Log(share+1e-5) + 0.1*float64(columns)
+	return math.Log(share+1e-3) + 0.15*float64(columns)
 }
 
 // Select implements [Estimator].

@@ -101,7 +101,7 @@ func (w *window) fitLibrary(ctx context.Context, network nn.Network, e effort, b
 	r := ramp{0.1, fullStrength, budget, 400 * e.pace}
 	strength := 0.0
 	l, err := w.train(ctx, network, stage{
-		law: law{terms: w.terms, centred: true}, layout: layout{points: e.points, roughness: true},
+		terms: w.terms, centred: true, points: e.points, roughness: true,
 		optimiser: newSOAP(network.Weights, w.pool, cosine(r.steps)),
 		weigh: func(l *loss, step int) bool {
 			strength = r.weigh(l, w.weights, step)
@@ -125,7 +125,7 @@ func (w *window) fitLibrary(ctx context.Context, network nn.Network, e effort, b
 func (w *window) fitLaw(ctx context.Context, network nn.Network, held law, e effort, strength float64) (*loss, error) {
 	r := ramp{strength / 10, strength, math.Inf(1), 300 * e.pace}
 	return w.train(ctx, network, stage{
-		law: held, layout: layout{points: e.points},
+		law: held, points: e.points,
 		optimiser: newSOAP(network.Weights, w.pool, cosine(r.steps)),
 		weigh: func(l *loss, step int) bool {
 			r.weigh(l, w.weights, step)

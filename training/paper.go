@@ -35,6 +35,8 @@ type paperRun struct {
 	// The coefficients' norm has stayed near steadyNorm since the epoch steadySince.
 	steadyNorm  float64
 	steadySince int
+	history     []Check
+	selection   sparsity.Selection
 }
 
 // paper is the recipe of Tod, Both and Kusters. The referee has no say in its
@@ -43,17 +45,26 @@ func (t *trainer) paper(ctx context.Context, blank problem, samples dataset.Samp
 	r := newPaperRun(t.newWindow(blank.withSamples(samples, byLargest, byLargest)))
 	t.announce("training on the whole library")
 	err := r.trainUntilStale(ctx)
-	for first := true; err == nil && (first || t.allows(1) && !r.converged()); first = false {
-		if err = r.selectMask(ctx, t.settings.Method.Estimator(sparsity.Stability{})); err == nil {
-			until := r.epoch + selectPeriod
-			err = r.trainWhile(ctx, func(*loss) bool { return r.epoch < until && !r.converged() })
-			t.announce("training on the mask", r.equation(r.fit))
-		}
+	if err == nil {
+		err = t.trainMasked(ctx, r, t.settings.Method)
 	}
 	if err != nil {
 		return finding.Outcome{}, err
 	}
 	return t.review(ctx, r, t.newWindow(blank.withSamples(samples, toUnitRange, standardise)))
+}
+
+// trainMasked selects a mask and trains on it, in turn, until the coefficients settle.
+func (t *trainer) trainMasked(ctx context.Context, r *paperRun, method sparsity.Method) (err error) {
+	r.optimiser = newAdam() // its memory is of later weights than the best
+	for first := true; err == nil && (first || t.allows(1) && !r.converged()); first = false {
+		if err = r.selectMask(ctx, method.Estimator(sparsity.Stability{})); err == nil {
+			until := r.epoch + selectPeriod
+			err = r.trainWhile(ctx, func(*loss) bool { return r.epoch < until && !r.converged() })
+			t.announce("training on the mask", r.equation(r.fit))
+		}
+	}
+	return err
 }
 
 func newPaperRun(w *window) *paperRun {
@@ -72,7 +83,7 @@ func (r *paperRun) layout() layout {
 func (r *paperRun) trainWhile(ctx context.Context, goOn func(*loss) bool) error {
 	start := r.epoch
 	l, err := r.train(ctx, r.network, stage{
-		law: law{terms: r.termsOf(r.fit.Support), throughFit: true}, layout: r.layout(), optimiser: r.optimiser,
+		terms: r.termsOf(r.fit.Support), throughFit: true, layout: r.layout(), optimiser: r.optimiser,
 		weigh: func(l *loss, step int) bool {
 			samples, residuals, _ := l.split(l.weights)
 			fill(samples[:l.points], 1/float64(l.points))
@@ -81,6 +92,7 @@ func (r *paperRun) trainWhile(ctx context.Context, goOn func(*loss) bool) error 
 				return true
 			}
 			r.watchNorm(l)
+			r.history = append(r.history, Check{r.epoch, meanSquare(l.errors[l.points:len(r.values)]), r.fit.Support})
 			return goOn(l)
 		},
 	})
@@ -94,7 +106,7 @@ func (r *paperRun) trainWhile(ctx context.Context, goOn func(*loss) bool) error 
 func (r *paperRun) trainUntilStale(ctx context.Context) error {
 	best, least, leastEpoch := r.network, math.Inf(1), 0
 	err := r.trainWhile(ctx, func(l *loss) bool {
-		if test := meanSquare(l.errors[l.points:len(r.values)]); test < least-testGain {
+		if test := r.history[len(r.history)-1].TestError; test < least-testGain {
 			best, least, leastEpoch = l.network.Clone(), test, r.epoch
 		}
 		return r.epoch < min(leastEpoch+testPatience, maxPaperEpochs)
@@ -126,6 +138,6 @@ func (r *paperRun) selectMask(ctx context.Context, estimator sparsity.Estimator)
 	all.evaluateTerms(jets, false)
 	x, y := linalg.Design(all.columns)
 	selection, err := estimator.Select(ctx, x, y, r.rng)
-	r.fit = sparsity.Fit{Support: selection.Support.With(r.required...)}
+	r.selection, r.fit = selection, sparsity.Fit{Support: selection.Support.With(r.required...)}
 	return err
 }

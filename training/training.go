@@ -3,6 +3,7 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -60,34 +61,41 @@ type Settings struct {
 
 // Run finds the equations that the data obeys.
 func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding.Outcome, error) {
-	if err := checkData(data); err != nil {
-		return finding.Outcome{}, err
-	}
-	p, err := newProblem(data, settings.Library)
+	t, p, samples, err := prepare(data, settings)
 	if err != nil {
 		return finding.Outcome{}, err
 	}
-	t := &trainer{settings: settings, rng: rand.New(rand.NewPCG(settings.Seed, 0x747261696e))}
+	defer t.pool.Close()
 	recipe, ok := map[Recipe]func(context.Context, problem, dataset.Samples) (finding.Outcome, error){Auto: t.auto, Paper: t.paper}[settings.Recipe]
 	if !ok {
 		return finding.Outcome{}, fault.Input("unknown recipe %q; use %s or %s", settings.Recipe, Auto, Paper)
 	}
-	// Sorting first makes the result independent of the order of the rows.
-	samples := data.Sorted().Experiments[0].Samples[0]
-	samples = pick(samples, t.rng.Perm(len(samples.Values))[:min(len(samples.Values), MaxSamples)])
-	if err := checkSpread(samples, data); err != nil {
-		return finding.Outcome{}, err
-	}
-
-	t.pool = parallel.NewPool(settings.Threads)
-	defer t.pool.Close()
-	t.scratch = make([]workspace, t.pool.Workers())
 	outcome, err := recipe(ctx, p, samples)
 	outcome.Samples, outcome.Steps = len(samples.Values), t.progress.Steps
 	if data.Count(0) > MaxSamples {
 		outcome.Notes = append(outcome.Notes, fmt.Sprintf("The network took %d of the %d samples, at random. On a full grid, derivatives: weak takes them all.", MaxSamples, data.Count(0)))
 	}
 	return outcome, err
+}
+
+// prepare returns a trainer, whose pool must be closed, with the terms and the samples to use.
+func prepare(data *dataset.Dataset, settings Settings) (t *trainer, p problem, samples dataset.Samples, err error) {
+	if err = cmp.Or(checkData(data), settings.Method.Validate()); err != nil {
+		return nil, p, samples, err
+	}
+	if p, err = newProblem(data, settings.Library); err != nil {
+		return nil, p, samples, err
+	}
+	t = &trainer{settings: settings, rng: rand.New(rand.NewPCG(settings.Seed, 0x747261696e))}
+	// Sorting first makes the result independent of the order of the rows.
+	samples = data.Sorted().Experiments[0].Samples[0]
+	samples = pick(samples, t.rng.Perm(len(samples.Values))[:min(len(samples.Values), MaxSamples)])
+	if err = checkSpread(samples, data); err != nil {
+		return nil, p, samples, err
+	}
+	t.pool = parallel.NewPool(settings.Threads)
+	t.scratch = make([]workspace, t.pool.Workers())
+	return t, p, samples, nil
 }
 
 // Takes reports whether a network takes data of this shape.

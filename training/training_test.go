@@ -113,7 +113,7 @@ func TestBadInput(t *testing.T) {
 		"unknown recipe":       func(_ *dataset.Dataset, s *Settings) { s.Recipe = "fast" },
 		"degree and order":     func(_ *dataset.Dataset, s *Settings) { s.Library.Order = 99 },
 		"must be a product of": func(_ *dataset.Dataset, s *Settings) { s.Library.Terms = parseTerms(t, "u_t") },
-		"0 space coordinates": func(d *dataset.Dataset, _ *Settings) {
+		"u over t from 1": func(d *dataset.Dataset, _ *Settings) {
 			d.Coordinates, samplesOf(d).At = d.Coordinates[:1], samplesOf(d).At[:1]
 		},
 	} {

@@ -84,9 +84,11 @@ func describeRivals(r *deepmod.Result) []string {
 func termTable(e equation.Equation) []string {
 	rows := [][]string{{"  term of " + e.LHS.String(), "coefficient", "std. error", "probability"}}
 	for _, s := range e.Terms {
-		rows = append(rows, []string{
-			"  " + s.Term.String(), fmt.Sprintf("%.5g", s.Coefficient), fmt.Sprintf("%.2g", s.StdError), fmt.Sprintf("%.2f", s.Probability),
-		})
+		rows = append(rows, estimateRow("  "+s.Term.String(), s.Coefficient, s.StdError, s.Probability))
 	}
 	return alignColumns(rows)
+}
+
+func estimateRow(name string, coefficient, stdError, probability float64) []string {
+	return []string{name, fmt.Sprintf("%.5g", coefficient), fmt.Sprintf("%.2g", stdError), fmt.Sprintf("%.2f", probability)}
 }

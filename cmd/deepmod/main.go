@@ -24,8 +24,10 @@ const (
 )
 
 type commands struct {
-	Train trainCommand `cmd:"" help:"Find the equation behind data files, or a config."`
-	Bench benchCommand `cmd:"" help:"Measure recovery rates and speed on known equations."`
+	Train     trainCommand     `cmd:"" help:"Find the equation behind data files, or a config."`
+	Select    selectCommand    `cmd:"" help:"Select the few columns of your own library that explain a target."`
+	Reproduce reproduceCommand `cmd:"" help:"Make the papers' figures and tables again."`
+	Bench     benchCommand     `cmd:"" help:"Measure recovery rates and speed on known equations."`
 }
 
 const description = `Find the differential equation behind few, noisy measurements.

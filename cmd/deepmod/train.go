@@ -17,7 +17,7 @@ import (
 )
 
 type trainCommand struct {
-	Inputs  []string `arg:"" optional:"" name:"input" help:"Data files (CSV or .npy), a YAML config, or a built-in config's name."`
+	Inputs  []string `arg:"" optional:"" name:"input" help:"Data files (CSV, .npy or .mat), a YAML config, or a built-in config's name."`
 	JSON    bool     `help:"Print the result as JSON."`
 	Out     string   `placeholder:"DIR" help:"The run's folder (default: a new one under runs/)."`
 	Seed    *uint64  `placeholder:"N" help:"The random seed (default: the config's, or 0)."`
@@ -35,6 +35,7 @@ Examples:
   deepmod train flow.csv --json
   deepmod train u.npy x.npy t.npy --set 'data.axes=[x,t]'
   deepmod train assay.csv --set data.time=Hour --set 'data.fields=[Density]'
+  deepmod train grid.mat --set derivatives=weak
   deepmod train burgers --set data.noise=0.1 --seed 3
 
 The verdict is found, ambiguous or none. The exit status is 0 with any verdict, 2 for bad input, 1 for another failure, and 130 if interrupted.`

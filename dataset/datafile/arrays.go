@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -70,7 +71,52 @@ func readArrays(files map[string]string, options Options) (*table, Options, erro
 		}
 		arrays, sources = append(arrays, namedArray{a, name, path}), append(sources, filepath.Base(path))
 	}
-	t := &table{source: strings.Join(sources, ", ")}
+	return tableOf(&table{source: strings.Join(sources, ", ")}, arrays, options)
+}
+
+// arraysOfMAT returns the arrays of a MAT file, and names its other variables.
+// It fails on one that holds numbers or is asked for, and cannot be used.
+func arraysOfMAT(path string, content []byte, options Options) (arrays []namedArray, others []string, err error) {
+	variables, err := parseMAT(path, content)
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.SortFunc(variables, func(a, b matVariable) int { return compareNames(a.name, b.name) })
+	for _, v := range variables {
+		asked := slices.ContainsFunc(slices.Concat(options.Fields, options.Space, []string{options.Time}), func(name string) bool { return sameName(name, v.name) })
+		switch isArray := len(v.values) > 1; {
+		case v.unusable != nil && (asked || isArray && len(options.Fields) == 0):
+			return nil, nil, fault.Input("%s: %s %w", path, quote(v.name), v.unusable)
+		case v.unusable == nil && isArray:
+			arrays = append(arrays, namedArray{v.array, v.name, path})
+		default:
+			others = append(others, quote(v.name))
+		}
+	}
+	if len(arrays) == 0 {
+		return nil, nil, fault.Input("%s has no plain array of numbers; take each array out of its cell or struct, and save it as a variable of its own", path)
+	}
+	return arrays, others, nil
+}
+
+// readMAT is readArrays for the variables of one MAT file.
+func readMAT(path string, content []byte, options Options) (*table, Options, error) {
+	arrays, others, err := arraysOfMAT(path, content, options)
+	if err != nil {
+		return nil, options, err
+	}
+	t := &table{source: path}
+	if len(others) > 0 {
+		t.remarks = []string{"not plain arrays: " + strings.Join(others, ", ")}
+	}
+	t, options, err = tableOf(t, arrays, options)
+	if err != nil && len(others) > 0 {
+		err = fmt.Errorf("%w (only plain arrays are read, and not %s)", err, strings.Join(others, ", "))
+	}
+	return t, options, err
+}
+
+func tableOf(t *table, arrays []namedArray, options Options) (*table, Options, error) {
 	for _, a := range arrays {
 		t.columns = append(t.columns, &column{header: a.name, values: a.values})
 	}

@@ -1,5 +1,5 @@
 // Package datafile reads measurements from files, as people save them: text
-// tables with a row for each sample, and NumPy arrays.
+// tables with a row for each sample, NumPy arrays and MAT files.
 //
 // Every format is read into a table of named columns. From there on one path
 // decides what each column is, finds stacked runs, and drops missing values.
@@ -50,11 +50,11 @@ func Read(paths []string, options Options) (data *dataset.Dataset, notes []strin
 		}
 	}
 	for _, path := range paths {
-		t, err := readTable(path, options)
+		t, settled, err := readTable(path, options)
 		if err != nil {
 			return nil, nil, err
 		}
-		if err := all.add(t, options); err != nil {
+		if err := all.add(t, settled); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -64,15 +64,19 @@ func Read(paths []string, options Options) (data *dataset.Dataset, notes []strin
 	return all.data.Sorted(), all.notes, nil
 }
 
-func readTable(path string, options Options) (*table, error) {
+// readTable also returns the options with what the file has settled.
+func readTable(path string, options Options) (t *table, settled Options, err error) {
 	content, err := readFile(path)
-	if err != nil {
-		return nil, err
+	switch {
+	case err != nil:
+	case isMAT(path):
+		return readMAT(path, content, options)
+	case isNPY(path):
+		t, err = parseArrayTable(path, content, options)
+	default:
+		t, err = parseSamples(path, content, options)
 	}
-	if isNPY(path) {
-		return parseArrayTable(path, content, options)
-	}
-	return parseText(path, content, options)
+	return t, options, err
 }
 
 // A collection gathers the experiments of several tables.

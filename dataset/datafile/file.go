@@ -20,11 +20,11 @@ const (
 	maxNumbers   = 150_000_000
 )
 
-const useAnotherFormat = "save the data as CSV or .npy"
+const useAnotherFormat = "save the data as CSV, .npy or .mat"
 
 // unreadFormats names the formats that scientists use and this package does not read.
 var unreadFormats = map[string]string{
-	".mat": "MATLAB", ".npz": ".npz", ".h5": "HDF5", ".hdf5": "HDF5", ".nc": "NetCDF",
+	".npz": ".npz", ".h5": "HDF5", ".hdf5": "HDF5", ".nc": "NetCDF",
 	".xlsx": "Excel", ".xls": "Excel", ".ods": "OpenDocument", ".parquet": "Parquet",
 	".json": "JSON", ".pkl": "pickle", ".gz": "compressed", ".zip": "compressed",
 }
@@ -32,6 +32,8 @@ var unreadFormats = map[string]string{
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func isNPY(path string) bool { return extension(path) == ".npy" }
+
+func isMAT(path string) bool { return extension(path) == ".mat" }
 
 // readFile reads a whole file or pipe, within the limit on size.
 func readFile(path string) ([]byte, error) {

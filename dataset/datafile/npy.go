@@ -124,9 +124,7 @@ func decodeHalf(reader *npy.Reader) ([]float64, error) {
 	return decode(reader, func(bits uint16) float64 { return float64(float16.Float16Frombits(bits).Float32()) })
 }
 
-// decodeComplex accepts the imaginary parts that an inverse FFT leaves in a real field.
 func decodeComplex[T complex64 | complex128](reader *npy.Reader) ([]float64, error) {
-	const rounding = 1e-5
 	var largestReal, largestImaginary float64
 	values, err := decode(reader, func(v T) float64 {
 		re, im := real(complex128(v)), imag(complex128(v))
@@ -135,10 +133,18 @@ func decodeComplex[T complex64 | complex128](reader *npy.Reader) ([]float64, err
 		}
 		return re
 	})
-	if largestImaginary > rounding*largestReal {
-		return nil, errors.New("the values are complex; save the real and imaginary parts as two arrays")
+	if complexErr := checkReal(largestReal, largestImaginary); complexErr != nil {
+		return nil, fmt.Errorf("the array %w", complexErr)
 	}
 	return values, err
+}
+
+// checkReal accepts the imaginary parts that an inverse FFT leaves in a real field.
+func checkReal(largestReal, largestImaginary float64) error {
+	if largestImaginary > 1e-5*largestReal {
+		return errors.New("is complex; save the real and imaginary parts as two arrays")
+	}
+	return nil
 }
 
 func decode[T any](reader *npy.Reader, convert func(T) float64) ([]float64, error) {

@@ -96,7 +96,7 @@ func TestBadArraysNameTheCause(t *testing.T) {
 		"the array is empty":                                 floats("(0, 3)", nil),
 		"over the limit of 150 million":                      floats("(4294967296, 4294967296)", nil),
 		"value 1 is not finite":                              floats("(2,)", []float64{0, math.Inf(1)}),
-		"the values are complex":                             npyText("<c8", "False", "(1,)", []complex64{1i}),
+		"the array is complex":                               npyText("<c8", "False", "(1,)", []complex64{1i}),
 		`NumPy's type "|O"`:                                  npyText("|O", "False", "()", []byte("pickle")),
 	} {
 		wantRefusal(t, want, Options{}, write(t, dir, "u.npy", content), positions, times)

@@ -17,8 +17,15 @@ const (
 	headBytes = 1 << 20
 )
 
-// parseText reads a table that has a row for each sample.
-func parseText(path string, content []byte, options Options) (*table, error) {
+// parseSamples reads a table that has a row for each sample.
+func parseSamples(path string, content []byte, options Options) (*table, error) {
+	return parseText(path, content,
+		func(path string, head []line) (layout, error) { return findLayout(path, head, options.Time) },
+		func(width int) ([]string, error) { return nameColumns(path, width, options) })
+}
+
+// parseText reads a table, given ways to find its layout and to name the columns where it has no header.
+func parseText(path string, content []byte, arrange func(path string, head []line) (layout, error), name func(width int) ([]string, error)) (*table, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(content))
 	if err != nil {
 		return nil, fault.Input("%s: %w", path, err)
@@ -30,7 +37,7 @@ func parseText(path string, content []byte, options Options) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	layout, err := findLayout(path, head, options.Time)
+	layout, err := arrange(path, head)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +50,7 @@ func parseText(path string, content []byte, options Options) (*table, error) {
 	}
 	names := layout.header
 	if names == nil {
-		if names, err = nameColumns(path, layout.width, options); err != nil {
+		if names, err = name(layout.width); err != nil {
 			return nil, err
 		}
 	}

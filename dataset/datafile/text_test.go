@@ -138,7 +138,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 	dir := t.TempDir()
 	wantRefusal(t, "absent.csv: ", Options{}, dir+"/absent.csv")
 	wantRefusal(t, "is a folder", Options{}, dir)
-	wantRefusal(t, "MATLAB files are not supported", Options{}, write(t, dir, "a.MAT", "MATLAB 5.0"))
+	wantRefusal(t, "not a MAT file", Options{}, write(t, dir, "a.MAT", "MATLAB 5.0"))
 	wantRefusal(t, `data.fields names "v"`, Options{Fields: []string{"v"}}, write(t, dir, "a.csv", gridText("t,x,u\n", plainRow)))
 
 	huge := write(t, dir, "huge.csv", "")
@@ -174,7 +174,7 @@ func FuzzText(f *testing.F) {
 	}
 	f.Add([]byte("time,u\n2024-03-01,4\n2024-03-02 12:00,1\n"))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		table, err := parseText("fuzz.csv", content, Options{})
+		table, err := parseSamples("fuzz.csv", content, Options{})
 		checkValidOrRefused(t, table, Options{}, err)
 	})
 }

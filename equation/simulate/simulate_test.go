@@ -102,6 +102,19 @@ func TestSolveSaysWhyItFailed(t *testing.T) {
 	}
 }
 
+func TestSolveIntegratesODEs(t *testing.T) {
+	grid := Grid{{"t", 0, 20, 41, 0}}
+	got, err := Solve(t.Context(), problem(t, grid, "u_t = v", "0", "v_t = -u + 3*cos(2*t)", "1"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, time := range grid.Points()[0] {
+		if want := math.Sin(time) + math.Cos(time) - math.Cos(2*time); math.Abs(got[0][i]-want) > 1e-6 {
+			t.Errorf("u(%g) = %g, want %g", time, got[0][i], want)
+		}
+	}
+}
+
 func TestSolveRefusesWhatItCannotDo(t *testing.T) {
 	time, space := circle(1, 16)[0], circle(1, 16)[1]
 	for want, p := range map[string]Problem{
@@ -110,7 +123,7 @@ func TestSolveRefusesWhatItCannotDo(t *testing.T) {
 		"but not v":                problem(t, circle(1, 16), "u_t = v", "sin(x)"),
 		"two equations":            problem(t, circle(1, 16), "u_t = u", "1", "u_t = 1", "1"),
 		"gives NaN":                problem(t, circle(1, 16), "u_t = u", "sqrt(sin(x))"),
-		"one coordinate of space":  problem(t, Grid{time}, "u_t = u", "1"),
+		"one coordinate of space":  problem(t, Grid{time, space, {"y", 0, 1, 8, 1}}, "u_t = u", "1"),
 		"needs a period":           problem(t, Grid{time, {"x", 0, 1, 8, 0}}, "u_t = u", "1"),
 		"rising range":             problem(t, Grid{{"t", 1, 0, 8, 0}, space}, "u_t = u", "1"),
 		"the limit is":             problem(t, Grid{{"t", 0, 1, math.MaxInt, 0}, space}, "u_t = u", "1"),

@@ -118,7 +118,7 @@ func (r Runner) attempt(ctx context.Context, t trial, clean record, journal *Jou
 	}
 	switch {
 	case err == nil:
-		run.Score = score(result, t.truth, t.config.Expect)
+		run.Score = Compare(result, t.truth, t.config.Expect)
 	case ctx.Err() != nil || errors.Is(err, deepmod.ErrInput):
 		return Run{}, fmt.Errorf("%s: %w", t.config.Name, err)
 	default:

@@ -26,7 +26,8 @@ type Score struct {
 	Seconds   float64 `json:"seconds"`
 }
 
-func score(result *deepmod.Result, truth []equation.Equation, expect []string) Score {
+// Compare scores a result against the true equations, and the verdicts that a case expects, if any.
+func Compare(result *deepmod.Result, truth []equation.Equation, expect []string) Score {
 	s := Score{Verdict: result.Verdict, Seconds: result.Seconds}
 	var pairs []pair
 	pairs, s.Exact = match(result.Equations, truth)

@@ -65,6 +65,7 @@ func testProducts[T Float](t *testing.T, tolerance float64) {
 
 func TestProductsMatchGonum(t *testing.T) {
 	forEachSet(t, func(t *testing.T) {
+		t.Helper()
 		testProducts[float32](t, 2e-5)
 		testProducts[float64](t, 1e-13)
 	})
@@ -72,6 +73,7 @@ func TestProductsMatchGonum(t *testing.T) {
 
 func TestSineMatchesTheMathLibrary(t *testing.T) {
 	forEachSet(t, func(t *testing.T) {
+		t.Helper()
 		sin, z := NewMatrix[float32](1, 4096), NewMatrix[float32](1, 4096)
 		angle := func(i int) float32 { return float32(i-2048) / 13.7 }
 		for i := range z.Row(0) {
@@ -89,6 +91,7 @@ func TestSineMatchesTheMathLibrary(t *testing.T) {
 
 func TestJetKernelsMatchTheirTwins(t *testing.T) {
 	forEachSet(t, func(t *testing.T) {
+		t.Helper()
 		for order := range MaxOrder + 1 {
 			orders := []int{order, 0, MaxOrder - order, 1}
 			const channels, blocks = MaxOrder + 2, 3
@@ -124,6 +127,7 @@ func TestChooseFallsBackToTheFastest(t *testing.T) {
 }
 
 func benchmarkProduct[T Float](b *testing.B, m, n, k int) {
+	b.Helper()
 	rng := rand.New(rand.NewPCG(1, 2))
 	matrix := func(rows, columns int) Matrix[T] { return randomize(NewMatrix[T](rows, columns), rng) }
 	left, right, c, square := matrix(m, k), matrix(k, n), matrix(m, n), matrix(m, k)
@@ -142,6 +146,7 @@ func benchmarkProduct[T Float](b *testing.B, m, n, k int) {
 
 func BenchmarkProducts(b *testing.B) {
 	forEachSet(b, func(b *testing.B) {
+		b.Helper()
 		benchmarkProduct[float32](b, 32, 448, 32)
 		benchmarkProduct[float64](b, 96, 256, 96)
 	})

@@ -98,3 +98,29 @@ func TestOrthonormaliseAgreesWithQR(t *testing.T) {
 		t.Errorf("the bases differ:\n%v", mat.Formatted(&products))
 	}
 }
+
+func TestBandSolvesAsGonumDoes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for _, size := range [][2]int{{1, 3}, {37, 4}, {300, 21}, {211, 100}, {90, 200}} {
+		n, width := size[0], size[1]
+		band, dense, y := NewBand(n, width), mat.NewSymDense(n, nil), NewMatrix(3, n)
+		for i := range n {
+			for j := max(i-width, 0); j <= i; j++ {
+				if band.Row(i)[j] = rng.Float64() - 0.5; i == j {
+					band.Row(i)[j] += float64(width)
+				}
+				dense.SetSym(i, j, band.Row(i)[j])
+			}
+			y.Row(2)[i] = rng.NormFloat64()
+		}
+		var want mat.VecDense
+		if err := want.SolveVec(dense, mat.NewVecDense(n, y.Row(2))); err != nil {
+			t.Fatal(err)
+		}
+		band.Factorise(0)
+		band.Whiten(y)
+		if band.Substitute(y); !mat.EqualApprox(mat.NewVecDense(n, y.Row(2)), &want, 1e-12) {
+			t.Errorf("%d rows with a width of %d are solved wrongly", n, width)
+		}
+	}
+}

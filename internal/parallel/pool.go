@@ -122,7 +122,7 @@ func (b *batch) work(worker, workers int) {
 	for task := worker; task < len(b.claimed); task += workers {
 		try(task)
 	}
-	for task := len(b.claimed) - 1; task >= 0; task-- {
-		try(task)
+	for fromEnd := range len(b.claimed) {
+		try(len(b.claimed) - 1 - fromEnd)
 	}
 }

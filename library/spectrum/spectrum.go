@@ -30,36 +30,13 @@ func lines(g dataset.Grid, field, axis int) [][]float64 {
 	return picked
 }
 
-// Noise estimates the variance of a field's noise from differences of high order,
-// along the axis where they are smallest. Features too fine for the grid count as noise.
-func Noise(g dataset.Grid, field int) float64 {
-	const order, mostPlaces = 8, 4000
-	noise, least := 0.0, math.Inf(1)
-	for axis, at := range g.Axes {
-		size := min(order+1, len(at))
-		var firsts []int
-		var differences [][]float64
-		for _, first := range stencil.Every(0, len(at)-size+1, 1+len(at)/mostPlaces) {
-			firsts, differences = append(firsts, first), append(differences, stencil.NewBasis(at[first:first+size], size-1).Values[size-1])
-		}
-		sum, count := 0.0, 0.0
-		for _, line := range lines(g, field, axis) {
-			for i, first := range firsts {
-				difference := floats.Dot(differences[i], line[first:first+size])
-				sum, count = sum+difference*difference, count+1
-			}
-		}
-		// A short axis has few differences, and must not win by chance.
-		if bound := sum / count * (1 + 8/math.Sqrt(count)); bound < least {
-			noise, least = sum/count, bound
-		}
-	}
-	return noise
-}
-
 // Features returns, for each axis, half of the shortest wavelength that stands out
-// from the noise in some field, in points. noise has each field's variance.
-func Features(g dataset.Grid, noise []float64) []float64 {
+// from the noise in some field, in points.
+func Features(g dataset.Grid, noises []Noise) []float64 {
+	var noise []float64
+	for _, n := range noises {
+		noise = append(noise, n.Variance)
+	}
 	rough := make([]float64, len(g.Axes))
 	for axis := range rough {
 		rough[axis] = feature(g, axis, noise)

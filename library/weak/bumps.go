@@ -2,6 +2,7 @@ package weak
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
@@ -92,8 +93,8 @@ func (r ruler) stencils(axis []float64) []stencil.Stencil {
 type polynomial []float64
 
 func (p polynomial) at(s float64) (value float64) {
-	for i := len(p) - 1; i >= 0; i-- {
-		value = value*s + p[i]
+	for _, v := range slices.Backward(p) {
+		value = value*s + v
 	}
 	return value
 }

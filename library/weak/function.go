@@ -77,22 +77,26 @@ func (f curve) depth() (depth int) {
 	return depth
 }
 
+// variances has the variance of the noise in each reading, or one for them all.
+type variances []float64
+
+func (v variances) at(i int) float64 { return v[min(i, len(v)-1)] }
+
 // scale multiplies each of values by the curve at a reading. Given the variance of
 // the readings' Gaussian noise, it takes out the bias that noise puts in: u^p becomes
 // a Hermite polynomial, whose mean is the power of the true value.
-func (f curve) scale(values, readings []float64, variance float64) {
+func (f curve) scale(values, readings []float64, noise variances) {
 	if len(f) == 1 && f[0].rate == 0 {
 		for i := 0; f[0].power > 0 && i < len(readings); i++ {
-			values[i] *= hermite(f[0].power, readings[i], variance)
+			values[i] *= hermite(f[0].power, readings[i], noise.at(i))
 		}
 		if f[0].c != 1 {
 			floats.Scale(real(f[0].c), values)
 		}
 		return
 	}
-	v := complex(variance, 0)
 	for i, reading := range readings {
-		u, sum := complex(reading, 0), 0i
+		u, v, sum := complex(reading, 0), complex(noise.at(i), 0), 0i
 		for _, w := range f {
 			sum += w.c * hermite(w.power, u-w.rate*v, v) * cmplx.Exp(w.rate*(u-w.rate*v/2))
 		}
@@ -114,10 +118,10 @@ type function []curve
 func (f function) equal(g function) bool { return slices.EqualFunc(f, g, slices.Equal) }
 
 // at evaluates the function without bias, given each field's readings and the variance of their noise.
-func (f function) at(readings [][]float64, variances []float64) []float64 {
+func (f function) at(readings [][]float64, noise []variances) []float64 {
 	values := slices.Repeat([]float64{1}, len(readings[0]))
 	for field, c := range f {
-		c.scale(values, readings[field], variances[field])
+		c.scale(values, readings[field], noise[field])
 	}
 	return values
 }
@@ -133,18 +137,18 @@ func (c channel) degree() (sum int) {
 	return sum
 }
 
-// channels calls visit for each channel in the function, with the function of the true
-// values that is its amplitude: σ^m·f⁽ᵐ⁾/√m!. The channel of degree 0 is the function itself.
-func (f function) channels(variances []float64, visit func(channel, function)) {
+// channels calls visit for each channel in the function, with f⁽ᵐ⁾/√m!. At the true values,
+// that times σ^m is its amplitude. The channel of degree 0 is the function itself.
+func (f function) channels(visit func(channel, function)) {
 	if len(f) == 0 {
 		visit(nil, nil)
 		return
 	}
-	f[1:].channels(variances[1:], func(degrees channel, rest function) {
+	f[1:].channels(func(degrees channel, rest function) {
 		c := f[0]
 		for m := range f[0].depth() + 1 {
 			visit(slices.Concat(channel{m}, degrees), slices.Concat(function{c}, rest))
-			c = c.derivative().times(curve{{c: complex(math.Sqrt(variances[0]/float64(m+1)), 0)}})
+			c = c.derivative().times(curve{{c: complex(1/math.Sqrt(float64(m+1)), 0)}})
 		}
 	})
 }

@@ -39,7 +39,11 @@ func (w weights) of(orders []int) []stencil.Stencil {
 	return stencils
 }
 
-func (p *patch) integrate(forms []form, noise []float64) {
+func (p *patch) integrate(forms []form, noises []spectrum.Noise) {
+	noise := make([]variances, len(noises))
+	for field, n := range noises {
+		noise[field] = variancesOf(n, func() []float64 { return p.smoothed(field, slices.Repeat([]int{1}, len(p.rulers))) })
+	}
 	for axis, r := range p.rulers {
 		p.bumps = append(p.bumps, r.stencils(p.grid.Axes[axis]))
 	}
@@ -64,46 +68,6 @@ func (p *patch) integrate(forms []form, noise []float64) {
 		}
 	}
 	p.tests = len(p.integrals[0])
-}
-
-// traceNoise finds how strongly each channel of noise enters each form, on a smoothed field.
-func (p *patch) traceNoise(forms []form, noise, errors []float64) {
-	const pointsPerCell = 2.5
-	var smoothers []stencil.Stencil
-	p.gather, p.spread = make(weights, len(p.rulers)), make(weights, len(p.rulers))
-	for axis, at := range p.grid.Axes {
-		step := max(int(p.rulers[axis].cell/pointsPerCell+0.3), 1)
-		for _, bumps := range p.bumps[axis] {
-			thin := thinned(bumps, at, step)
-			p.gather[axis], p.spread[axis] = append(p.gather[axis], thin), append(p.spread[axis], thin.Transposed())
-		}
-		smoothers = append(smoothers, spectrum.Smoother(p.features[axis], 4).Derivative(at, stencil.Every(0, len(at), step), 0))
-	}
-	smooth := make([][]float64, len(noise))
-	for field, values := range p.grid.Fields {
-		smooth[field] = stencil.Apply(values, smoothers...)
-	}
-	p.points, p.amplitudes = len(smooth[0]), make([][][]float64, len(forms))
-	variances, exact := floats.AddTo(make([]float64, len(noise)), noise, errors), make([]float64, len(noise))
-	for j, f := range forms {
-		if same := slices.IndexFunc(forms, func(other form) bool { return other.function.equal(f.function) }); same < j {
-			p.amplitudes[j] = p.amplitudes[same]
-			continue
-		}
-		f.function.channels(variances, func(degrees channel, amplitude function) {
-			if degrees.degree() == 0 {
-				return
-			}
-			c := slices.IndexFunc(p.channels, func(known channel) bool { return slices.Equal(known, degrees) })
-			if c < 0 {
-				c, p.channels = len(p.channels), append(p.channels, degrees)
-			}
-			for len(p.amplitudes[j]) <= c {
-				p.amplitudes[j] = append(p.amplitudes[j], nil)
-			}
-			p.amplitudes[j][c] = amplitude.at(smooth, exact)
-		})
-	}
 }
 
 // linearise is [Library.Linearise] on one patch. Each equation says that the

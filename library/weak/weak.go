@@ -26,9 +26,10 @@ type Problem struct {
 	Fields, Coordinates []string
 	// Terms all have a weak form. Each field has an equation for its derivative in time.
 	Terms []equation.Term
-	// Noise has the variance of each field's readings. Error adds to it what
-	// else may be wrong with them, and is positive.
-	Noise, Error []float64
+	// Noise is that of each field's readings. Error is the variance of what else may
+	// be wrong with them, and is positive.
+	Noise []spectrum.Noise
+	Error []float64
 }
 
 // A Library is a problem's integrals. One goroutine uses it at a time.
@@ -36,12 +37,13 @@ type Library struct {
 	// Samples counts the points of the grids that it uses.
 	Samples int
 	// forms has those of the terms, and then each field's left side.
-	forms         []form
-	terms         int
-	noise, errors []float64
-	layouts       []layout
-	patches       []*patch
-	pool          *parallel.Pool
+	forms   []form
+	terms   int
+	noise   []spectrum.Noise
+	errors  []float64
+	layouts []layout
+	patches []*patch
+	pool    *parallel.Pool
 }
 
 // New integrates the terms. It fails if a grid is too small.

@@ -1,0 +1,40 @@
+package dataset
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func onePlane(t, x, u []float64) *Dataset {
+	return &Dataset{Coordinates: []string{"t", "x"}, Fields: []string{"u"}, Experiments: []Experiment{{Samples: []Samples{{At: [][]float64{t, x}, Values: u}}}}}
+}
+
+func TestGridsDoNotDependOnTheOrderOfTheRows(t *testing.T) {
+	// The point (1, 5) is measured three times.
+	all := onePlane([]float64{0, 0, 0, 1, 1, 1, 1, 1}, []float64{-2, 5, 6, -2, 5, 6, 5, 5}, []float64{1, 2, 3, 4, 4, 6, 5, 6})
+	want := Grid{Axes: [][]float64{{0, 1}, {-2, 5, 6}}, Fields: [][]float64{{1, 2, 3, 4, 5, 6}}}
+	rapid.Check(t, func(r *rapid.T) {
+		s := all.Experiments[0].Samples[0].take(rapid.Permutation(indices(8)).Draw(r, "order"))
+		if grids, ok := onePlane(s.At[0], s.At[1], s.Values).Grids(); !ok || !reflect.DeepEqual(grids[0], want) {
+			r.Fatalf("got %v", grids)
+		}
+	})
+	if part := want.Part(1, 1, 3); !slices.Equal(part.Fields[0], []float64{2, 3, 5, 6}) || !slices.Equal(part.Axes[1], []float64{5, 6}) {
+		t.Errorf("the part is %v", part)
+	}
+}
+
+func TestAGridHasNoGaps(t *testing.T) {
+	for _, data := range []*Dataset{
+		onePlane([]float64{0, 1, 2}, []float64{3, 1, 2}, []float64{1, 2, 3}),
+		onePlane([]float64{0, 0, 1, 1}, []float64{0, 1, 0, 0}, []float64{1, 2, 3, 4}),
+		onePlane(nil, nil, nil),
+	} {
+		if grids, ok := data.Grids(); ok {
+			t.Errorf("%v makes %v", data, grids)
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package weak
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/library/spectrum"
+	"github.com/deepmod-go/deepmod/library/stencil"
+)
+
+// smoothed stands in for a field's true values, at every step-th point along each axis.
+func (p *patch) smoothed(field int, steps []int) []float64 {
+	smoothers := make([]stencil.Stencil, len(steps))
+	for axis, at := range p.grid.Axes {
+		smoothers[axis] = spectrum.Smoother(p.features[axis], 4).Derivative(at, stencil.Every(0, len(at), steps[axis]), 0)
+	}
+	return stencil.Apply(p.grid.Fields[field], smoothers...)
+}
+
+// variancesOf asks for the field's values only if the noise depends on them.
+func variancesOf(noise spectrum.Noise, values func() []float64) variances {
+	if noise.Relative == nil {
+		return variances{noise.Variance}
+	}
+	each := slices.Clone(values())
+	for i, value := range each {
+		each[i] = noise.Variance * noise.Relative(value)
+	}
+	return each
+}
+
+// thin picks the points at which the noise is followed, and returns their step along each axis.
+func (p *patch) thin() (steps []int) {
+	const pointsPerCell = 2.5
+	p.gather, p.spread, p.points = make(weights, len(p.rulers)), make(weights, len(p.rulers)), 1
+	for axis, at := range p.grid.Axes {
+		steps = append(steps, max(int(p.rulers[axis].cell/pointsPerCell+0.3), 1))
+		for _, bumps := range p.bumps[axis] {
+			thin := thinned(bumps, at, steps[axis])
+			p.gather[axis], p.spread[axis] = append(p.gather[axis], thin), append(p.spread[axis], thin.Transposed())
+		}
+		p.points *= p.gather[axis][0].Inputs
+	}
+	return steps
+}
+
+// traceNoise finds how strongly each channel of noise enters each form.
+func (p *patch) traceNoise(forms []form, noises []spectrum.Noise, errors []float64) {
+	steps := p.thin()
+	smooth, sigmas := make([][]float64, len(noises)), make([][]float64, len(noises))
+	for field, noise := range noises {
+		smooth[field], sigmas[field] = p.smoothed(field, steps), make([]float64, p.points)
+		each := variancesOf(noise, func() []float64 { return smooth[field] })
+		for i := range sigmas[field] {
+			sigmas[field][i] = math.Sqrt(each.at(i) + errors[field])
+		}
+	}
+	p.amplitudes = make([][][]float64, len(forms))
+	for j, f := range forms {
+		if same := slices.IndexFunc(forms, func(other form) bool { return other.function.equal(f.function) }); same < j {
+			p.amplitudes[j] = p.amplitudes[same]
+		} else {
+			p.amplitudes[j] = p.amplitudesOf(f.function, smooth, sigmas)
+		}
+	}
+}
+
+// amplitudesOf has an entry for each channel up to the function's last, and adds any new ones to the patch's.
+func (p *patch) amplitudesOf(f function, smooth, sigmas [][]float64) (amplitudes [][]float64) {
+	f.channels(func(degrees channel, shape function) {
+		if degrees.degree() == 0 {
+			return
+		}
+		c := slices.IndexFunc(p.channels, func(known channel) bool { return slices.Equal(known, degrees) })
+		if c < 0 {
+			c, p.channels = len(p.channels), append(p.channels, degrees)
+		}
+		for len(amplitudes) <= c {
+			amplitudes = append(amplitudes, nil)
+		}
+		amplitudes[c] = shape.at(smooth, slices.Repeat([]variances{{0}}, len(smooth)))
+		for field, degree := range degrees {
+			for range degree {
+				floats.Mul(amplitudes[c], sigmas[field])
+			}
+		}
+	})
+	return amplitudes
+}

@@ -1,0 +1,135 @@
+package weak
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/integrate/quad"
+
+	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/library"
+	"github.com/deepmod-go/deepmod/library/spectrum"
+)
+
+var fields, coordinates = []string{"u"}, []string{"t", "x"}
+
+func parse(t *testing.T, fields []string, texts ...string) (terms []equation.Term) {
+	t.Helper()
+	for _, text := range texts {
+		term, err := equation.ParseTerm(text, fields, []string{"t", "x", "y"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		terms = append(terms, term)
+	}
+	return terms
+}
+
+func TestWhichTermsHaveAWeakForm(t *testing.T) {
+	terms, err := library.Spec{Degree: 5, Order: 5}.Build(fields, coordinates[1:])
+	count := 0
+	for _, term := range terms {
+		if Has(term, fields, coordinates) {
+			count++
+		}
+	}
+	if err != nil || count != 16 {
+		t.Errorf("%d of the default terms have one (%v), want 16", count, err)
+	}
+	two := []string{"u", "v"}
+	for text, want := range map[string]bool{"u*v^2": true, "u_xy": true, "u*sin(u)*u_x": true, "exp(v)*u": true, "v*u_x": false, "u_x^2": false, "u_x*u_y": false, "u*u_xy": false} {
+		if Has(parse(t, two, text)[0], two, []string{"t", "x", "y"}) != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}
+
+// mean integrates over the standard normal distribution.
+func mean(f func(z float64) float64) float64 {
+	return quad.Fixed(func(z float64) float64 { return f(math.Sqrt2*z) / math.SqrtPi }, math.Inf(-1), math.Inf(1), 60, quad.Hermite{}, 0)
+}
+
+func TestNoiseLeavesFunctionsUnbiasedAndChannelsGiveTheirVariance(t *testing.T) {
+	const u, sigma = 0.7, 0.4
+	variance := []variances{{sigma * sigma}}
+	for text, want := range map[string]float64{
+		"u^5": math.Pow(u, 5), "u^2*u_x": u * u * u / 3, "sin(u)^2": math.Pow(math.Sin(u), 2), "u*exp(u)": u * math.Exp(u), "u*cos(u)*u_x": math.Cos(u) + u*math.Sin(u),
+	} {
+		f, _ := formOf(parse(t, fields, text)[0], fields, coordinates)
+		read := func(z float64) float64 { return f.function.at([][]float64{{u + sigma*z}}, variance)[0] }
+		sum := 0.0
+		f.function.channels(func(m channel, shape function) {
+			sum += math.Pow(math.Pow(sigma, float64(m[0]))*shape.at([][]float64{{u}}, []variances{{0}})[0], 2)
+		})
+		if got, square := mean(read), mean(func(z float64) float64 { return read(z) * read(z) }); math.Abs(got-want) > 1e-10 || math.Abs(sum/square-1) > 0.01 {
+			t.Errorf("%s has the mean %g, want %g; and the mean square %g, want %g", text, got, want, sum, square)
+		}
+	}
+}
+
+// front solves u_t = 0.25·u_xx - u·u_x.
+func front(t, x float64) float64 { return 1 - math.Tanh(2*(x-t)) }
+
+func onUnevenGrid(t *testing.T, noise float64, rng *rand.Rand) *Library {
+	t.Helper()
+	g := dataset.Grid{Axes: [][]float64{floats.Span(make([]float64, 70), 0, 2), floats.Span(make([]float64, 150), -2, 4)}, Fields: make([][]float64, 1)}
+	for _, axis := range g.Axes {
+		step := axis[1] - axis[0]
+		for i := range axis {
+			axis[i] += 0.6 * step * (rng.Float64() - 0.5)
+		}
+	}
+	for _, time := range g.Axes[0] {
+		for _, x := range g.Axes[1] {
+			g.Fields[0] = append(g.Fields[0], front(time, x)+noise*rng.NormFloat64())
+		}
+	}
+	l, err := New(Problem{[]dataset.Grid{g}, fields, coordinates, parse(t, fields, "u_xx", "u*u_x", "u_xxxx"), []spectrum.Noise{{Variance: noise * noise}}, []float64{1e-12}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+func TestIntegralsObeyTheEquationOnAnUnevenGrid(t *testing.T) {
+	m := onUnevenGrid(t, 0, rand.New(rand.NewPCG(1, 2))).Integrals(0, 0)
+	size := floats.Norm(m.Row(3), 2)
+	floats.AddScaled(m.Row(3), -0.25, m.Row(0))
+	floats.Add(m.Row(3), m.Row(1))
+	if left := floats.Norm(m.Row(3), 2) / size; !(left < 1e-4) {
+		t.Errorf("the residual is %g of u_t", left)
+	}
+}
+
+func TestChi2OfTheTrueEquationIsItsNumberOfRows(t *testing.T) {
+	var chi2, rows float64
+	for seed := range uint64(8) {
+		l := onUnevenGrid(t, 0.2, rand.New(rand.NewPCG(seed, 2)))
+		chi2, rows = chi2+l.Linearise([]float64{0.25, -1, 0}).Chi2, rows+float64(l.Tests())
+	}
+	if math.Abs(chi2/rows-1) > 0.1 {
+		t.Errorf("χ² is %g for %g rows", chi2, rows)
+	}
+}
+
+func TestLinearisationHasTheSlopeOfChi2(t *testing.T) {
+	l, at := onUnevenGrid(t, 0.1, rand.New(rand.NewPCG(1, 2))), []float64{0.2, -0.9, 0.001}
+	m := l.Linearise(at).Regression
+	residual := m.Row(3)
+	for j, coefficient := range at {
+		floats.AddScaled(residual, -coefficient, m.Row(j))
+	}
+	for j, coefficient := range at {
+		step := 1e-4 * coefficient
+		at[j] = coefficient + step
+		above := l.Linearise(at).Chi2
+		at[j] = coefficient - step
+		want := (above - l.Linearise(at).Chi2) / (2 * step)
+		if at[j] = coefficient; math.Abs(-2*floats.Dot(m.Row(j), residual)/want-1) > 1e-3 {
+			t.Errorf("the slope along %d is %g, want %g", j, -2*floats.Dot(m.Row(j), residual), want)
+		}
+	}
+}
