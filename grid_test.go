@@ -2,6 +2,7 @@ package deepmod_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -44,6 +45,17 @@ func TestODEsTakeTheWeakFormByDefault(t *testing.T) {
 		t.Errorf("the derivatives are %q", result.Derivatives)
 	}
 	check(t, discover(t, "pendulum"), "q_t = w; w_t = -4*sin(q) - 0.2*w", 0.05)
+}
+
+func TestALargerSystem(t *testing.T) {
+	var laws, starts []string
+	names := strings.Split("abcdefab", "")
+	for i := range 6 { // Lorenz's model of 1996
+		laws = append(laws, fmt.Sprintf("%s_t = (%s - %s)*%s - %[1]s + 8", names[i], names[i+1], names[(i+4)%6], names[(i+5)%6]))
+		starts = append(starts, fmt.Sprintf("%s: %d", names[i], i*i%7))
+	}
+	check(t, discover(t, "lorenz", "data.noise=0.05", "data.simulate.equation=["+strings.Join(laws, ",")+"]", "data.simulate.initial={"+strings.Join(starts, ",")+"}"),
+		strings.Join(laws, ";"), 0.05)
 }
 
 func TestEveryEstimatorInsideTheTrainingLoop(t *testing.T) {

@@ -27,7 +27,8 @@ type Options struct {
 	// it would only make proposals.
 	NoReferee bool
 	// Degree is the highest power of a field in the library, and Order the
-	// highest derivative in space. Nil means 5, or a degree of 3 for an ODE or several fields.
+	// highest derivative in space. Nil means 5, or a degree of 3 for an ODE or
+	// several fields, and of 2 for more than 5 fields.
 	Degree, Order *int
 	// Functions adds "sin", "cos" or "exp" of each field to the library. The network takes none.
 	Functions []string
@@ -61,6 +62,9 @@ func (o Options) library(data *dataset.Dataset) library.Spec {
 	degree := library.DefaultDegree
 	if len(data.Coordinates) == 1 || len(data.Fields) > 1 {
 		degree = library.DefaultSystemDegree
+		if len(data.Fields) > library.MostFieldsForCubes {
+			degree--
+		}
 	}
 	return library.Spec{
 		Degree: *cmp.Or(o.Degree, &degree), Order: *cmp.Or(o.Order, new(library.DefaultOrder)),

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -41,6 +42,47 @@ func (g Grid) Part(axis, from, to int) Grid {
 		}
 	}
 	return part
+}
+
+// Stretches cuts the grid wherever a step along an axis is far longer than the steps
+// around it. It leaves out parts with under some points, unless there are no others.
+func (g Grid) Stretches(fewest int) []Grid {
+	parts := []Grid{g}
+	for axis, at := range g.Axes {
+		var cut []Grid
+		from := 0
+		for to := 1; to <= len(at); to++ {
+			if to < len(at) && !isGap(at, to) {
+				continue
+			}
+			for i := 0; to-from >= fewest && i < len(parts); i++ {
+				cut = append(cut, parts[i].Part(axis, from, to))
+			}
+			from = to
+		}
+		if cut != nil {
+			parts = cut
+		}
+	}
+	return parts
+}
+
+// isGap judges the step up to a point. Among uneven steps, a gap has to be longer.
+func isGap(axis []float64, point int) bool {
+	const reach = 8
+	first, last := max(point-1-reach, 0), min(point+reach, len(axis)-1)
+	step := axis[point] - axis[point-1]
+	usual := (axis[last] - axis[first] - step) / float64(last-first-1)
+	if !(step > 3.5*usual) {
+		return false
+	}
+	scatter := 0.0
+	for i := first + 1; i <= last; i++ {
+		if i != point {
+			scatter += math.Abs(axis[i]-axis[i-1]-usual) / float64(last-first-1)
+		}
+	}
+	return step > usual+12*scatter
 }
 
 // Grids returns each experiment as a grid, with the mean of any replicates. It

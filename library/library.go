@@ -22,6 +22,9 @@ const (
 // DefaultSystemDegree is the highest power by default, for an ODE or for several fields.
 const DefaultSystemDegree = 3
 
+// MostFieldsForCubes is the most fields that get that degree. With more, the cubes are too many, and are left out.
+const MostFieldsForCubes = 5
+
 // MaxOrder is the largest degree and the largest order of a library.
 const MaxOrder = 8
 

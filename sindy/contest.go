@@ -196,7 +196,7 @@ func (c *contest) seekTwins(ctx context.Context, best *trial) error {
 
 // luck is by how much χ² may differ between two true masks with nothing in
 // common. They look at different parts of the noise.
-func (c *contest) luck() float64 { return 10 + 2*math.Sqrt(c.rows())/c.unit() }
+func (c *contest) luck() float64 { return 10 + 2*math.Sqrt(float64(c.library.Tests()))/c.unit() }
 
 func (c *contest) affordable(best *trial, support sparsity.Support) bool {
 	return judge.Cost(c.search, support) <= judge.Cost(c.search, best.Support)+judge.UnrelatedCost

@@ -8,7 +8,6 @@ import (
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
-	"github.com/deepmod-go/deepmod/library/stencil"
 	"github.com/deepmod-go/deepmod/library/weak"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -62,7 +61,7 @@ func (p plain) guess(league sparsity.Search, worth float64) (joint sparsity.Fit)
 			}
 			return terms
 		}
-		left := problem.Fit(stencil.Every(0, width, 1)).Residual + 1e-6*problem.Fit(nil).Residual
+		left := problem.LeastResidual() + 1e-6*problem.Fit(nil).Residual
 		search := sparsity.Search{
 			Variance: max(worth*left, 1e-300), Costs: league.Costs[:width], Require: own(league.Require), Forbid: own(league.Forbid),
 			MaxColumns: min(league.MaxColumns, judge.MaxMask), Beam: 4,

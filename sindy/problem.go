@@ -23,6 +23,8 @@ type problem struct {
 	grids               []dataset.Grid
 	fields, coordinates []string
 	terms               []equation.Term
+	// points counts those of the data's grids, before any were left out.
+	points int
 	// For each field: the readings' mean and variance, their noise, and how many were replaced.
 	means, variances []float64
 	noise            []spectrum.Noise
@@ -31,6 +33,9 @@ type problem struct {
 	pool *parallel.Pool
 	rng  *rand.Rand
 }
+
+// shortestStretch has room for a test function of any order.
+const shortestStretch = 15
 
 func newProblem(data *dataset.Dataset, settings Settings) (*problem, error) {
 	if err := data.Validate(); err != nil {
@@ -44,7 +49,10 @@ func newProblem(data *dataset.Dataset, settings Settings) (*problem, error) {
 		return nil, fault.Input("derivatives: %s needs a full grid, with every field at every place and time; for scattered or missing samples, use derivatives: network",
 			settings.Derivatives)
 	}
-	p := &problem{Settings: settings, grids: grids, fields: data.Fields, coordinates: data.Coordinates}
+	p := &problem{Settings: settings, fields: data.Fields, coordinates: data.Coordinates}
+	for _, g := range grids {
+		p.points, p.grids = p.points+g.Size(), append(p.grids, g.Stretches(shortestStretch)...)
+	}
 	for f := range p.fields {
 		if err := p.survey(f); err != nil {
 			return nil, err

@@ -10,7 +10,6 @@ import (
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
-	"github.com/deepmod-go/deepmod/library/stencil"
 	"github.com/deepmod-go/deepmod/library/weak"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -122,7 +121,7 @@ func (r *referee) evaluate(support sparsity.Support, at []float64) (*trial, erro
 		return nil, err
 	}
 	t.Fit, r.steps = t.problem.Fit(support), r.steps+1
-	t.rest = t.problem.Fit(stencil.Every(0, len(r.columns), 1)).Residual
+	t.rest = t.problem.LeastResidual()
 	r.least = min(r.least, t.rest+t.surcharge)
 	return t, nil
 }
@@ -207,13 +206,6 @@ func (r *referee) trialOf(support sparsity.Support) *trial {
 	return nil
 }
 
-// predict scores a mask on a trial's linearisation, relative to that trial.
-func (r *referee) predict(at *trial, support sparsity.Support) judge.Candidate {
-	fit := at.problem.Fit(support)
-	chi2 := (fit.Residual - at.Residual) / r.unit()
-	return judge.Candidate{Fit: fit, Chi2: chi2, Score: chi2 + r.penalty(fit) - r.penalty(at.Fit)}
-}
-
 // longest counts the terms of a trial's longest equation, apart from those that the user requires.
 func (r *referee) longest(t *trial) int {
 	lengths := make([]int, len(r.fields))
@@ -221,22 +213,4 @@ func (r *referee) longest(t *trial) int {
 		lengths[j/r.width()]++
 	}
 	return slices.Max(lengths)
-}
-
-// shortlist returns the likeliest masks that have had no trial, as predicted at one and relative to it.
-func (r *referee) shortlist(at *trial, search sparsity.Search, starts []sparsity.Support, length int) (list []judge.Candidate) {
-	search.Variance = r.unit()
-	for _, found := range search.Run(at.problem, append(slices.Clip(starts), at.Support)) {
-		if r.trialOf(found.Support) != nil {
-			continue
-		}
-		if k := r.predict(at, found.Support); !r.idle(r.spread(k.Fit)) {
-			list = append(list, k)
-		}
-		if length--; length == 0 {
-			break
-		}
-	}
-	slices.SortStableFunc(list, judge.ByScore)
-	return list
 }

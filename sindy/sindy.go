@@ -34,7 +34,7 @@ const (
 )
 
 // MaxUnknowns is the most terms that the equations may have to choose from, all together.
-const MaxUnknowns = 600
+const MaxUnknowns = 1000
 
 // Settings control a discovery.
 type Settings struct {
@@ -66,6 +66,9 @@ func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding
 	outcome, err := p.solve(ctx)
 	if outcome.Noise = p.noiseFound(); outcome.Samples == 0 {
 		outcome.Samples = p.samples()
+	}
+	if outcome.Samples < p.points {
+		outcome.Notes = append(outcome.Notes, fmt.Sprintf("%d of the %d points were left out: short stretches between gaps, or parts of a very long record.", p.points-outcome.Samples, p.points))
 	}
 	return outcome, err
 }

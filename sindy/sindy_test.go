@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,6 +65,15 @@ func TestUnevenSpacing(t *testing.T) {
 	settings := defaults()
 	settings.Derivatives, settings.Method.Name = Polynomial, "stlsq"
 	wantFound(t, run(t, measure(axes, 0, heat), settings), heatLaw)
+}
+
+func TestGapsInTheRecord(t *testing.T) {
+	axes := usualAxes()
+	axes[0] = slices.Concat(axes[0][:20], axes[0][40:], []float64{9, 9.03})
+	outcome := run(t, measure(axes, 0.02, fronts), defaults())
+	if wantFound(t, outcome, frontsLaw); outcome.Samples != 40*120 || !strings.Contains(strings.Join(outcome.Notes, ""), "240 of the 5040") {
+		t.Errorf("%d samples, with the notes %q", outcome.Samples, outcome.Notes)
+	}
 }
 
 func TestUnitsAndOffsetsDoNotMatter(t *testing.T) {

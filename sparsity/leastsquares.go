@@ -22,14 +22,27 @@ func NewLeastSquares(x mat.Matrix, y mat.Vector) (*LeastSquares, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, shares := &LeastSquares{linalg.NewMatrix(unit.Rows, unit.Rows), norms}, make([]float64, unit.Rows)
-	for i := range unit.Rows {
-		linalg.Eliminate(unit, i, shares)
-		for j, share := range shares {
-			l.columns.Row(j)[i] = share
-		}
+	return &LeastSquares{linalg.Triangle(unit), norms}, nil
+}
+
+// Within returns the same problem with only some of its columns, numbered from 0.
+func (l *LeastSquares) Within(columns Support) *LeastSquares {
+	if len(columns) == l.columns.Rows-1 {
+		return l
 	}
-	return l, nil
+	kept, norms := linalg.NewMatrix(len(columns)+1, l.columns.Columns), make([]float64, len(columns)+1)
+	for i, j := range columns.With(l.columns.Rows - 1) {
+		copy(kept.Row(i), l.columns.Row(j))
+		norms[i] = l.norms[j]
+	}
+	return &LeastSquares{linalg.Triangle(kept), norms}
+}
+
+// LeastResidual returns the residual of the fit on all the columns.
+func (l *LeastSquares) LeastResidual() float64 {
+	last := l.columns.Rows - 1
+	left := l.columns.Row(last)[last] * l.norms[last]
+	return left * left
 }
 
 // reduce takes the support's columns out of copies of the columns from first on.

@@ -124,3 +124,23 @@ func TestBandSolvesAsGonumDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestTriangleKeepsInnerProducts(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for _, rows := range []int{7, 230} {
+		m, want, got := NewMatrix(rows, 300), NewMatrix(rows, rows), NewMatrix(rows, rows)
+		for i := range rows - 1 {
+			for j := range m.Row(i) {
+				m.Row(i)[j] = rng.NormFloat64() / 20
+			}
+		}
+		copy(m.Row(3), m.Row(1))
+		Gram(want, m)
+		Gram(got, Triangle(m))
+		for i := range rows {
+			if !floats.EqualApprox(got.Row(i)[:i+1], want.Row(i)[:i+1], 1e-10) {
+				t.Fatalf("row %d of %d differs", i, rows)
+			}
+		}
+	}
+}

@@ -26,6 +26,29 @@ func Eliminate(m Matrix, i int, shares []float64) {
 	}
 }
 
+// Triangle returns a lower triangle whose rows have the same inner products as those
+// of m, which are no longer than 1. It may destroy m.
+func Triangle(m Matrix) Matrix {
+	triangle := NewMatrix(m.Rows, m.Rows)
+	// Cholesky's factor is some 30 times quicker, and loses the parts of a row under a millionth.
+	if m.Rows > 201 {
+		Gram(triangle, m)
+		Band{triangle, m.Rows}.factorise(m.Rows, 1e-12, nil)
+		for i := range m.Rows {
+			clear(triangle.Row(i)[i+1:])
+		}
+		return triangle
+	}
+	shares := make([]float64, m.Rows)
+	for i := range m.Rows {
+		Eliminate(m, i, shares)
+		for j, share := range shares {
+			triangle.Row(j)[i] = share
+		}
+	}
+	return triangle
+}
+
 // Orthonormalise makes the rows of m orthonormal, in order.
 func Orthonormalise(m Matrix) {
 	shares := make([]float64, m.Rows)
