@@ -115,5 +115,5 @@ func TestALongChaoticRecord(t *testing.T) {
 }
 
 func TestThePapersRecipe(t *testing.T) {
-	check(t, discover(t, "kdv", "recipe=paper", "data.samples=1000", "data.noise=0.05"), "u_t = -6*u*u_x - u_xxx", 0.05)
+	check(t, discover(t, "kdv", "recipe=paper", "training.max_steps=5000"), "u_t = -6*u*u_x - u_xxx", 0.05)
 }
