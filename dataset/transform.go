@@ -44,6 +44,28 @@ func (d *Dataset) Window(ends map[string][2]float64) (*Dataset, error) {
 	return windowed, nil
 }
 
+// AtSharedTimes keeps the samples at times when every field of their experiment was measured.
+func (d *Dataset) AtSharedTimes() *Dataset {
+	shared := *d
+	shared.Experiments = slices.Clone(d.Experiments)
+	for e, experiment := range d.Experiments {
+		fields := map[float64]int{} // how many of the first ones have each time
+		for f, s := range experiment.Samples {
+			for _, t := range s.At[0] {
+				if fields[t] == f {
+					fields[t]++
+				}
+			}
+		}
+		shared.Experiments[e].Samples = nil
+		for _, s := range experiment.Samples {
+			rows := slices.DeleteFunc(indices(len(s.Values)), func(i int) bool { return fields[s.At[0][i]] < len(d.Fields) })
+			shared.Experiments[e].Samples = append(shared.Experiments[e].Samples, s.take(rows))
+		}
+	}
+	return &shared
+}
+
 // WithNoise adds Gaussian noise of standard deviation sigma[f] to field f.
 // The result is the same whatever the order of the samples.
 func (d *Dataset) WithNoise(sigma []float64, rng *rand.Rand) *Dataset {

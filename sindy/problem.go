@@ -25,6 +25,7 @@ type problem struct {
 	terms               []equation.Term
 	// points counts those of the data's grids, before any were left out.
 	points int
+	notes  []string
 	// For each field: the readings' mean and variance, their noise, and how many were replaced.
 	means, variances []float64
 	noise            []spectrum.Noise
@@ -41,15 +42,19 @@ func newProblem(data *dataset.Dataset, settings Settings) (*problem, error) {
 	if err := data.Validate(); err != nil {
 		return nil, err
 	}
+	p := &problem{Settings: settings, fields: data.Fields, coordinates: data.Coordinates}
 	grids, ok := data.Grids()
+	if !ok && len(data.Fields) > 1 {
+		grids, ok = data.AtSharedTimes().Grids()
+		p.notes = append(p.notes, "Times at which some field has no value were left out.")
+	}
 	switch {
 	case !ok && len(data.Coordinates) == 1:
-		return nil, fault.Input("derivatives: %s needs every field at the same times; leave out the rows with a missing value", settings.Derivatives)
+		return nil, fault.Input("derivatives: %s needs the fields at the same times, and they share none", settings.Derivatives)
 	case !ok:
-		return nil, fault.Input("derivatives: %s needs a full grid, with every field at every place and time; for scattered or missing samples, use derivatives: network",
-			settings.Derivatives)
+		return nil, fault.Input("derivatives: %s needs a full grid, with every field at every place and time; "+
+			"for scattered or missing samples of one field along a line, use derivatives: network", settings.Derivatives)
 	}
-	p := &problem{Settings: settings, fields: data.Fields, coordinates: data.Coordinates}
 	for _, g := range grids {
 		p.points, p.grids = p.points+g.Size(), append(p.grids, g.Stretches(shortestStretch)...)
 	}

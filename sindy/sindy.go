@@ -67,7 +67,7 @@ func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding
 	if outcome.Noise = p.noiseFound(); outcome.Samples == 0 {
 		outcome.Samples = p.samples()
 	}
-	if outcome.Samples < p.points {
+	if outcome.Notes = append(outcome.Notes, p.notes...); outcome.Samples < p.points {
 		outcome.Notes = append(outcome.Notes, fmt.Sprintf("%d of the %d points were left out: short stretches between gaps, or parts of a very long record.", p.points-outcome.Samples, p.points))
 	}
 	return outcome, err

@@ -76,6 +76,22 @@ func TestGapsInTheRecord(t *testing.T) {
 	}
 }
 
+func TestMissingValuesInASystem(t *testing.T) {
+	wave := func(phase float64) field {
+		return func(at []float64) float64 { return math.Exp(-0.2*at[0]) * math.Cos(at[0]-phase) }
+	}
+	data, settings := measure([][]float64{span(300, 15)}, 0.01, wave(0), wave(math.Pi/2)), defaults()
+	for f, row := range []int{40, 200} {
+		s := &data.Experiments[0].Samples[f]
+		s.At[0], s.Values = slices.Delete(s.At[0], row, row+1), slices.Delete(s.Values, row, row+1)
+	}
+	settings.Library.Degree = 3
+	outcome := run(t, data, settings)
+	if wantFound(t, outcome, "u_t = -0.2*u - v", "v_t = u - 0.2*v"); outcome.Samples != 298 || len(outcome.Notes) != 1 {
+		t.Errorf("%d samples, with the notes %q", outcome.Samples, outcome.Notes)
+	}
+}
+
 func TestUnitsAndOffsetsDoNotMatter(t *testing.T) {
 	for _, c := range [][4]float64{{1e-9, 1e9, 1e-9, 0}, {1e9, 1e-9, 1e9, 0}, {1e9, 1e9, 1e-9, 0}, {1, 1, 1, 300}, {1, 1, 1, 1e5}} {
 		data := measure(usualAxes(), 0.05, heat)

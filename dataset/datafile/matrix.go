@@ -104,6 +104,9 @@ func matrixLayout(path string, head []line) (layout, error) {
 			found.header, found.firstLine = above, l.number
 			return found, nil
 		}
+		if headed { // a row of units
+			continue
+		}
 		if above = withoutTrailingBlanks(cells); len(above) != found.width || !hasName {
 			above = nil
 		}

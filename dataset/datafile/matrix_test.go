@@ -16,6 +16,7 @@ func TestMatricesAsPeopleSaveThem(t *testing.T) {
 		"# 1 u u_x\n1e0 2.5 3\n1 5 6\n":                     "1 u u_x",
 		"# a note\n1\t2.5\t3\n1\t5\t6\n":                    "0 1 2",
 		",1,u,v\n0,1,2.5,3\n1,1,5,6\n":                      "1 u v",
+		"a,b,c\nm,s,kg\n1,2.5,3\n1,5,6":                     "a b c",
 		"1,2.5,3,\n1,5,6,\n":                                "0 1 2",
 	} {
 		m, got, err := ReadMatrix(write(t, t.TempDir(), "theta.csv", text))
