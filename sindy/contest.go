@@ -17,7 +17,7 @@ import (
 const (
 	// blocks is the number of runs of rows that resampling draws from.
 	blocks = 24
-	// maxSteps bounds the evaluations of the likelihood.
+	// maxSteps is the number of evaluations of the likelihood after which only the leader is challenged.
 	maxSteps = 60
 	// margin is how far behind the best a mask may be predicted to score, and get a trial.
 	margin = 3
@@ -29,8 +29,11 @@ type contest struct {
 	// selection is the estimator's work at the mask selectedAt.
 	selection  sparsity.Selection
 	selectedAt *trial
-	twins      []*trial
+	// twins has, for each mask that has been challenged, the unrelated ones that fit as well.
+	twins map[*trial][]*trial
 }
+
+func newContest(r *referee) *contest { return &contest{referee: r, twins: map[*trial][]*trial{}} }
 
 // search holds a contest on a library, and checks its winner with finer test
 // functions. If they have more to say, it holds another on those.
@@ -39,7 +42,7 @@ func (p *problem) search(ctx context.Context, library *weak.Library, terms []equ
 	if err != nil {
 		return finding.Outcome{}, err
 	}
-	c := &contest{referee: r}
+	c := newContest(r)
 	if err = c.run(ctx); err == nil && c.fits(c.best()) {
 		c, err = c.refine(ctx, terms)
 	}
@@ -63,10 +66,11 @@ func (c *contest) refine(ctx context.Context, terms []equation.Term) (*contest, 
 	if err != nil {
 		return nil, err
 	}
-	if luck := float64(len(c.columns)); (check.chi2-check.rest)/r.unit() < luck+4*math.Sqrt(2*luck) && r.excess(check.chi2) == 0 {
+	// By chance alone, each column takes one off χ².
+	if chance := float64(len(c.columns)); (check.chi2-check.rest)/r.unit() < chance+4*math.Sqrt(2*chance) && r.excess(check.chi2) == 0 {
 		return c, nil
 	}
-	finer := &contest{referee: r}
+	finer := newContest(r)
 	return finer, finer.run(ctx)
 }
 
@@ -75,7 +79,7 @@ func (c *contest) run(ctx context.Context) error {
 	if err := c.compete(ctx, c.usual.guess(c.search, 0.01), c.wide.guess(c.search, 0.03)); err != nil {
 		return err
 	}
-	if best := c.best(); c.excess(best.misfit()) == 0 && best.surcharge == 0 && c.longest(best) <= judge.ShortMask && len(c.twins) == 0 {
+	if best := c.best(); c.excess(best.misfit()) == 0 && best.surcharge == 0 && c.longest(best) <= judge.ShortMask && len(c.twins[best]) == 0 {
 		return nil
 	}
 	return c.compete(ctx, c.sharp.guess(c.search, 0.002), c.sharp.guess(c.search, 0.02), c.usual.guess(c.search, 0.002), c.usual.guess(c.search, 0.05),
@@ -97,38 +101,13 @@ func (c *contest) compete(ctx context.Context, openings ...sparsity.Fit) error {
 			return err
 		}
 		best := c.best()
-		if best.challenged || c.steps >= maxSteps {
+		if _, challenged := c.twins[best]; challenged {
 			return nil
 		}
-		best.challenged = true
-		if err := cmp.Or(c.simplify(ctx, best), c.seekTwins(ctx, best)); err != nil {
+		if err := c.challenge(ctx, best); err != nil {
 			return err
 		}
 	}
-}
-
-// simplify tries the likeliest masks that lack a term of the best one. A wrong term
-// carries noise that is taken for the data's, so at its own trial it looks needed.
-func (c *contest) simplify(ctx context.Context, best *trial) error {
-	const reach = 1e4 // in χ², past which no prediction is that far off
-	var dropped, swapped []judge.Candidate
-	for _, j := range best.Support.Without(c.search.Require...) {
-		if support := best.Support.Without(j); c.trialOf(support) == nil {
-			dropped = append(dropped, c.predict(best, support))
-		}
-	}
-	slices.SortStableFunc(dropped, judge.ByScore)
-	league := c.search
-	league.MaxColumns = len(best.Support)
-	swapped = slices.DeleteFunc(c.shortlist(best, league, nil, 10), func(k judge.Candidate) bool { return len(k.Support.Without(best.Support...)) == 0 })
-	for _, k := range slices.Concat(dropped[:min(len(dropped), 2)], swapped[:min(len(swapped), 1)]) {
-		if k.Chi2 < reach && !c.idle(c.spread(k.Fit)) {
-			if err := c.pursue(ctx, best, k.Fit); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // improve goes on while a trial could take the lead, or a new mask is predicted to.
@@ -167,64 +146,5 @@ func (c *contest) propose(ctx context.Context, at *trial) (err error) {
 	stability := sparsity.Stability{Blocks: blocks, MaxColumns: c.search.MaxColumns + 2}
 	c.selection, err = method.Proposer(stability, c.search.Costs).Select(ctx, x, y, c.rng)
 	c.selectedAt = at
-	return err
-}
-
-// seekTwins tries, for each equation, the likeliest mask that has none of its terms.
-func (c *contest) seekTwins(ctx context.Context, best *trial) error {
-	c.twins = nil
-	for f := range c.fields {
-		league := c.search
-		league.Forbid = slices.DeleteFunc(best.Support.Without(league.Require...), func(j int) bool { return j/c.width() != f })
-		if len(league.Forbid) == 0 {
-			continue
-		}
-		league.MaxColumns = len(best.Support) - len(league.Forbid) + 3
-		for _, fit := range c.unrelated(best, league) {
-			if err := c.pursue(ctx, best, fit); err != nil {
-				return err
-			}
-		}
-		for _, t := range c.trials {
-			if league.Allows(t.Support) && c.affordable(best, t.Support) && c.chi2(t) < c.chi2(best)+c.luck() {
-				c.twins = append(c.twins, t)
-			}
-		}
-	}
-	return nil
-}
-
-// luck is by how much χ² may differ between two true masks with nothing in
-// common. They look at different parts of the noise.
-func (c *contest) luck() float64 { return 10 + 2*math.Sqrt(float64(c.library.Tests()))/c.unit() }
-
-func (c *contest) affordable(best *trial, support sparsity.Support) bool {
-	return judge.Cost(c.search, support) <= judge.Cost(c.search, best.Support)+judge.UnrelatedCost
-}
-
-// unrelated returns the masks of a league that explain most of what the best one does.
-func (c *contest) unrelated(best *trial, league sparsity.Search) (fits []sparsity.Fit) {
-	for _, plain := range []plain{c.usual, c.wide} {
-		fit := plain.guess(league, 0.02)
-		near := plain.unexplained(c.spread(fit)) < 2*plain.unexplained(best.at)+0.1
-		if near && c.affordable(best, fit.Support) && c.trialOf(fit.Support) == nil {
-			fits = []sparsity.Fit{fit}
-		}
-	}
-	signal := (best.problem.Fit(best.Support.Without(league.Forbid...)).Residual - best.Residual) / c.unit()
-	for _, k := range c.shortlist(best, league, nil, 30) {
-		if len(fits) < 2 && c.affordable(best, k.Support) && k.Chi2 < 0.25*signal+c.luck() {
-			fits = append(fits, k.Fit)
-		}
-	}
-	return fits
-}
-
-// pursue tries a mask, and follows it for as long as it gains fast on the best one.
-func (c *contest) pursue(ctx context.Context, best *trial, fit sparsity.Fit) error {
-	t, err := c.try(fit)
-	for err == nil && c.canStep(t) && c.chi2(t)-4*c.gain(t) < c.chi2(best)+c.luck() {
-		err = cmp.Or(ctx.Err(), c.step(t))
-	}
 	return err
 }

@@ -47,8 +47,6 @@ type trial struct {
 	// stride is the share of the step that is taken next.
 	stride float64
 	rounds int
-	// challenged is set once simpler masks and unrelated ones have been tried against it.
-	challenged bool
 }
 
 func (t *trial) misfit() float64 { return t.chi2 + t.surcharge }
@@ -157,7 +155,7 @@ func (r *referee) step(t *trial) error {
 		return err
 	}
 	if t.rounds++; next.chi2 < t.chi2 {
-		next.rounds, next.challenged = t.rounds, t.challenged
+		next.rounds = t.rounds
 		*t = *next
 	} else {
 		t.stride /= 3

@@ -25,7 +25,7 @@ func (c *contest) judge() finding.Outcome {
 	slices.SortStableFunc(others, judge.ByScore)
 	var rivals []finding.Rival
 	for i, k := range others {
-		if k.IsClose(i) || slices.Contains(c.twins, c.trialOf(k.Support)) {
+		if k.IsClose(i) || slices.Contains(c.twins[best], c.trialOf(k.Support)) {
 			rivals = append(rivals, finding.Rival{Equations: c.describe(k.Fit), DeltaChi2: k.Chi2})
 		}
 	}
@@ -46,7 +46,7 @@ func (c *contest) rule(best *trial, standings judge.Standings) judge.Ruling {
 		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "The record is too short to test an equation of this length.", Advice: judge.MeasureMore}
 	case longest >= judge.LongMask && len(c.coordinates) > 1:
 		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "An equation this long may stand in for a term that has no weak form.", Advice: "Use derivatives: network."}
-	case len(c.twins) > 0:
+	case len(c.twins[best]) > 0:
 		return judge.Twin()
 	case (best.problem.Fit(nil).Residual-best.Residual)/c.unit() < minSignal:
 		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "The change in time hardly stands out from the noise in these terms.", Advice: judge.MeasureMore}
