@@ -60,7 +60,7 @@ func (c *contest) seekTwins(ctx context.Context, best *trial) error {
 			}
 		}
 		for _, t := range c.trials {
-			if league.Allows(t.Support) && c.affordable(best, t.Support) && c.chi2(t) < c.chi2(best)+c.luck() {
+			if league.Allows(t.Support) && judge.Affordable(c.search, best.Support, t.Support) && c.chi2(t) < c.chi2(best)+c.luck() {
 				c.twins[best] = append(c.twins[best], t)
 			}
 		}
@@ -72,22 +72,18 @@ func (c *contest) seekTwins(ctx context.Context, best *trial) error {
 // common. They look at different parts of the noise.
 func (c *contest) luck() float64 { return 10 + 2*math.Sqrt(float64(c.library.Tests()))/c.unit() }
 
-func (c *contest) affordable(best *trial, support sparsity.Support) bool {
-	return judge.Cost(c.search, support) <= judge.Cost(c.search, best.Support)+judge.UnrelatedCost
-}
-
 // unrelated returns the masks of a league that explain most of what the best one does.
 func (c *contest) unrelated(best *trial, league sparsity.Search) (fits []sparsity.Fit) {
 	for _, plain := range []plain{c.usual, c.wide} {
 		fit := plain.guess(league, 0.02)
 		near := plain.unexplained(c.spread(fit)) < 2*plain.unexplained(best.at)+0.1
-		if near && c.affordable(best, fit.Support) && c.trialOf(fit.Support) == nil {
+		if near && judge.Affordable(c.search, best.Support, fit.Support) && c.trialOf(fit.Support) == nil {
 			fits = []sparsity.Fit{fit}
 		}
 	}
 	signal := (best.problem.Fit(best.Support.Without(league.Forbid...)).Residual - best.Residual) / c.unit()
 	for _, k := range c.shortlist(best, league, nil, 30) {
-		if len(fits) < 2 && c.affordable(best, k.Support) && k.Chi2 < 0.25*signal+c.luck() {
+		if len(fits) < 2 && judge.Affordable(c.search, best.Support, k.Support) && k.Chi2 < 0.25*signal+c.luck() {
 			fits = append(fits, k.Fit)
 		}
 	}

@@ -190,7 +190,7 @@ func (c *contest) unrelated() challenge {
 	if len(league.Forbid) == 0 || slices.ContainsFunc(c.trials, c.isUnrelatedRival) {
 		return challenge{}
 	}
-	affordable := func(s sparsity.Support) bool { return c.cost(s) <= c.cost(c.best.Support)+judge.UnrelatedCost }
+	affordable := func(s sparsity.Support) bool { return judge.Affordable(c.search, c.best.Support, s) }
 	if next := c.advance(league, nil, -margin); next.from != nil && affordable(next.Support) && c.inReach(next) {
 		return next
 	}
@@ -212,6 +212,6 @@ func (c *contest) unrelated() challenge {
 // not much costlier, and fits as well for the freedom that it has.
 func (c *contest) isUnrelatedRival(t *trial) bool {
 	return t != c.best && c.league(judge.MaxMask, c.best.Support).Allows(t.Support) &&
-		c.cost(t.Support) <= c.cost(c.best.Support)+judge.UnrelatedCost &&
+		judge.Affordable(c.search, c.best.Support, t.Support) &&
 		c.measured(t).Chi2+t.freedom()-c.best.freedom() < 10
 }

@@ -60,6 +60,11 @@ func Cost(search sparsity.Search, support sparsity.Support) float64 {
 	return search.Cost(support) - TypicalOccam*float64(len(support))
 }
 
+// Affordable reports whether a mask is within [UnrelatedCost] of the best one's cost.
+func Affordable(search sparsity.Search, best, support sparsity.Support) bool {
+	return Cost(search, support) <= Cost(search, best)+UnrelatedCost
+}
+
 // Occam returns Occam's penalty, ln det(I + G), where G is the information about
 // the coefficients in units that make each term as large as the left side. The
 // more finely the data pins a coefficient down, the more it has to earn its place.
