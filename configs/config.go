@@ -25,55 +25,6 @@ type Config struct {
 	origins map[string]string
 }
 
-// Data says where the measurements come from, and which of them are used.
-// One of File, Files, Arrays and Simulate is set.
-type Data struct {
-	File     string            `yaml:"file,omitempty"`
-	Files    []string          `yaml:"files,omitempty"`
-	Arrays   map[string]string `yaml:"arrays,omitempty"`
-	Simulate *Simulation       `yaml:"simulate,omitempty"`
-
-	// Time, Space, Fields and Axes say how to read a file, and are inferred
-	// when empty.
-	Time   string   `yaml:"time,omitempty"`
-	Space  []string `yaml:"space,omitempty,flow"`
-	Fields []string `yaml:"fields,omitempty,flow"`
-	Axes   []string `yaml:"axes,omitempty,flow"`
-	Inputs []string `yaml:"inputs,omitempty,flow"`
-
-	// Window keeps a range of each coordinate that it names, ends included.
-	Window map[string][2]float64 `yaml:"window,omitempty,flow"`
-	// Noise is added to each field, as a share of the field's standard
-	// deviation before the window is cut.
-	Noise float64 `yaml:"noise,omitempty"`
-	// NoiseFloor is further noise, in the field's own units.
-	NoiseFloor float64 `yaml:"noise_floor,omitempty"`
-	// NoiseKind is one of [NoiseKinds]. Empty means gaussian.
-	NoiseKind string `yaml:"noise_kind,omitempty"`
-	// Samples is how many points of the window are drawn. Zero means all.
-	Samples int `yaml:"samples,omitempty"`
-}
-
-// A Simulation makes data on a grid, from Solution, or by integrating
-// Equation from Initial. Both maps hold a formula for each field.
-type Simulation struct {
-	Equation []string          `yaml:"equation,omitempty"`
-	Initial  map[string]string `yaml:"initial,omitempty"`
-	Solution map[string]string `yaml:"solution,omitempty"`
-	Grid     map[string]Axis   `yaml:"grid,omitempty"`
-	// Tolerance is the integrator's relative error. Zero means its default.
-	Tolerance float64 `yaml:"tolerance,omitempty"`
-}
-
-// An Axis is Points evenly spaced values of a coordinate, ends included.
-// Without To, they cover one period, whose end is left out.
-type Axis struct {
-	From   float64  `yaml:"from,omitempty"`
-	To     *float64 `yaml:"to,omitempty"`
-	Points int      `yaml:"points,omitempty"`
-	Period float64  `yaml:"period,omitempty"`
-}
-
 // Library chooses the candidate terms. A nil Degree or Order means the default.
 type Library struct {
 	Degree    *int     `yaml:"degree,omitempty"`

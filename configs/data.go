@@ -2,14 +2,13 @@ package configs
 
 import (
 	"context"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/dataset/datafile"
-	"github.com/deepmod-go/deepmod/equation"
 )
 
 // Each use of a seed has a stream of its own, so that another noise level
@@ -19,6 +18,78 @@ const (
 	noiseStream
 	caseStream
 )
+
+// Data says where the measurements come from, and which of them are used.
+// One of File, Files, Arrays and Simulate is set.
+type Data struct {
+	File     string            `yaml:"file,omitempty"`
+	Files    []string          `yaml:"files,omitempty"`
+	Arrays   map[string]string `yaml:"arrays,omitempty"`
+	Simulate *Simulation       `yaml:"simulate,omitempty"`
+
+	// Time, Space, Fields and Axes say how to read a file, and are inferred
+	// when empty.
+	Time   string   `yaml:"time,omitempty"`
+	Space  []string `yaml:"space,omitempty,flow"`
+	Fields []string `yaml:"fields,omitempty,flow"`
+	Axes   []string `yaml:"axes,omitempty,flow"`
+	Inputs []string `yaml:"inputs,omitempty,flow"`
+
+	// Window keeps a range of each coordinate that it names, ends included.
+	Window map[string][2]float64 `yaml:"window,omitempty,flow"`
+	// Noise is added to each field, as a share of the field's standard
+	// deviation before the window is cut.
+	Noise float64 `yaml:"noise,omitempty"`
+	// NoiseFloor is further noise, in the field's own units.
+	NoiseFloor float64 `yaml:"noise_floor,omitempty"`
+	// NoiseKind is one of [NoiseKinds]. Empty means gaussian.
+	NoiseKind string `yaml:"noise_kind,omitempty"`
+	// Samples is how many points of the window are drawn. Zero means all.
+	Samples int `yaml:"samples,omitempty"`
+}
+
+// maxNoise is the largest value of data.noise.
+const maxNoise = 100
+
+func (c *Config) validateSource() error {
+	d := c.Data
+	sources := 0
+	for _, given := range []bool{d.File != "", len(d.Files) > 0, len(d.Arrays) > 0, d.Simulate != nil} {
+		if given {
+			sources++
+		}
+	}
+	switch {
+	case sources != 1:
+		return c.fail("data", "give one of file, files, arrays and simulate")
+	case len(d.Inputs) > 0:
+		return c.fail("data.inputs", "known inputs are not supported yet")
+	case d.Simulate == nil:
+		return nil
+	case d.Time != "" || len(d.Space)+len(d.Fields)+len(d.Axes) > 0:
+		return c.fail("data", "time, space, fields and axes say how to read a file, and do not go with simulate")
+	}
+	_, err := c.model()
+	return err
+}
+
+func (c *Config) validateMeasurement() error {
+	d := c.Data
+	switch {
+	case !(d.Noise >= 0 && d.Noise <= maxNoise):
+		return c.fail("data.noise", "%g is not from 0 to %d (0.5 means 50%%)", d.Noise, maxNoise)
+	case !(d.NoiseFloor >= 0) || math.IsInf(d.NoiseFloor, 0):
+		return c.fail("data.noise_floor", "must be a finite number, 0 or more")
+	case d.Samples < 0:
+		return c.fail("data.samples", "must be 0, for all of them, or more")
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Window)) {
+		if ends := d.Window[name]; ends[0] > ends[1] {
+			return c.fail("data.window."+name, "the lower end comes first: [%g, %g]", ends[1], ends[0])
+		}
+	}
+	return c.validateChoice("data.noise_kind", d.NoiseKind, NoiseKinds())
+}
 
 // Dataset returns the measurements that the config describes: it is
 // [Config.Clean], then [Config.Measure].
@@ -76,34 +147,4 @@ func (c *Config) Measure(clean *dataset.Dataset) (*dataset.Dataset, error) {
 		sigmas[f] = math.Hypot(d.Noise*spread, d.NoiseFloor)
 	}
 	return addNoise(data, d.NoiseKind, sigmas, spreads, rand.New(rand.NewPCG(c.Seed, noiseStream))), nil
-}
-
-// Terms parses library.terms, library.require and library.forbid, and checks
-// library.lhs, with the names that the data has.
-func (c *Config) Terms(data *dataset.Dataset) (terms, require, forbid []equation.Term, err error) {
-	if lhs := c.Library.LHS; lhs != "" && !slices.Contains(data.Fields, strings.TrimSuffix(lhs, "_"+equation.Time)) {
-		return nil, nil, nil, c.fail("library.lhs", "%s is not a derivative of %s", lhs, strings.Join(data.Fields, " or "))
-	}
-	if terms, err = c.parseTerms("library.terms", c.Library.Terms, data); err != nil {
-		return nil, nil, nil, err
-	}
-	if require, err = c.parseTerms("library.require", c.Library.Require, data); err != nil {
-		return nil, nil, nil, err
-	}
-	if forbid, err = c.parseTerms("library.forbid", c.Library.Forbid, data); err != nil {
-		return nil, nil, nil, err
-	}
-	return terms, require, forbid, nil
-}
-
-func (c *Config) parseTerms(key string, texts []string, data *dataset.Dataset) ([]equation.Term, error) {
-	var terms []equation.Term
-	for _, text := range texts {
-		term, err := equation.ParseTerm(text, data.Fields, data.Coordinates)
-		if err != nil {
-			return nil, c.fail(key, "%w", err)
-		}
-		terms = append(terms, term)
-	}
-	return terms, nil
 }

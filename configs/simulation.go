@@ -14,6 +14,26 @@ import (
 
 const simulateKey = "data.simulate"
 
+// A Simulation makes data on a grid, from Solution, or by integrating
+// Equation from Initial. Both maps hold a formula for each field.
+type Simulation struct {
+	Equation []string          `yaml:"equation,omitempty"`
+	Initial  map[string]string `yaml:"initial,omitempty"`
+	Solution map[string]string `yaml:"solution,omitempty"`
+	Grid     map[string]Axis   `yaml:"grid,omitempty"`
+	// Tolerance is the integrator's relative error. Zero means its default.
+	Tolerance float64 `yaml:"tolerance,omitempty"`
+}
+
+// An Axis is Points evenly spaced values of a coordinate, ends included.
+// Without To, they cover one period, whose end is left out.
+type Axis struct {
+	From   float64  `yaml:"from,omitempty"`
+	To     *float64 `yaml:"to,omitempty"`
+	Points int      `yaml:"points,omitempty"`
+	Period float64  `yaml:"period,omitempty"`
+}
+
 // A model is a Simulation, parsed.
 type model struct {
 	grid   simulate.Grid

@@ -3,8 +3,6 @@ package configs
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -13,9 +11,6 @@ import (
 	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
-
-// maxNoise is the largest value of data.noise.
-const maxNoise = 100
 
 // fail reports a problem with a key, at the place where it, or else the
 // nearest key above it, was set.
@@ -33,46 +28,6 @@ func (c *Config) fail(key, format string, args ...any) error {
 
 func (c *Config) validate() error {
 	return cmp.Or(c.validateSource(), c.validateMeasurement(), c.validateSearch())
-}
-
-func (c *Config) validateSource() error {
-	d := c.Data
-	sources := 0
-	for _, given := range []bool{d.File != "", len(d.Files) > 0, len(d.Arrays) > 0, d.Simulate != nil} {
-		if given {
-			sources++
-		}
-	}
-	switch {
-	case sources != 1:
-		return c.fail("data", "give one of file, files, arrays and simulate")
-	case len(d.Inputs) > 0:
-		return c.fail("data.inputs", "known inputs are not supported yet")
-	case d.Simulate == nil:
-		return nil
-	case d.Time != "" || len(d.Space)+len(d.Fields)+len(d.Axes) > 0:
-		return c.fail("data", "time, space, fields and axes say how to read a file, and do not go with simulate")
-	}
-	_, err := c.model()
-	return err
-}
-
-func (c *Config) validateMeasurement() error {
-	d := c.Data
-	switch {
-	case !(d.Noise >= 0 && d.Noise <= maxNoise):
-		return c.fail("data.noise", "%g is not from 0 to %d (0.5 means 50%%)", d.Noise, maxNoise)
-	case !(d.NoiseFloor >= 0) || math.IsInf(d.NoiseFloor, 0):
-		return c.fail("data.noise_floor", "must be a finite number, 0 or more")
-	case d.Samples < 0:
-		return c.fail("data.samples", "must be 0, for all of them, or more")
-	}
-	for _, name := range slices.Sorted(maps.Keys(d.Window)) {
-		if ends := d.Window[name]; ends[0] > ends[1] {
-			return c.fail("data.window."+name, "the lower end comes first: [%g, %g]", ends[1], ends[0])
-		}
-	}
-	return c.validateChoice("data.noise_kind", d.NoiseKind, NoiseKinds())
 }
 
 func (c *Config) validateSearch() error {

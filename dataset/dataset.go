@@ -1,12 +1,17 @@
 // Package dataset holds measurements with named coordinates and fields.
 package dataset
 
+import "slices"
+
 // A Dataset is one or more experiments that measure the same fields.
 type Dataset struct {
 	// Coordinates names the independent variables. The first is time, and is
 	// always "t". With no other, the data describes an ODE.
 	Coordinates []string
 	Fields      []string
+	// Inputs names those of the fields that are known signals, such as a measured
+	// force. They may appear on a right side, and get no equation.
+	Inputs      []string
 	Experiments []Experiment
 }
 
@@ -21,4 +26,9 @@ type Experiment struct {
 type Samples struct {
 	At     [][]float64 // At[c][i] is coordinate c of sample i
 	Values []float64
+}
+
+// States lists the fields that get an equation: all but the inputs.
+func (d *Dataset) States() []string {
+	return slices.DeleteFunc(slices.Clone(d.Fields), func(field string) bool { return slices.Contains(d.Inputs, field) })
 }

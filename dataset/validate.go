@@ -30,6 +30,14 @@ func (d *Dataset) Validate() error {
 			return fault.Input("the name %q is used twice", name)
 		}
 	}
+	for _, name := range d.Inputs {
+		if !slices.Contains(d.Fields, name) {
+			return fault.Input("the input %q is not one of the data's fields", name)
+		}
+	}
+	if len(d.States()) == 0 {
+		return fault.Input("every field is an input, so there is no equation to find")
+	}
 	for e, experiment := range d.Experiments {
 		if len(experiment.Samples) != len(d.Fields) {
 			return fault.Input("experiment %d has samples of %d fields, but the data names %d",

@@ -24,11 +24,11 @@ func (e *Expression) Evaluator() *Evaluator {
 	variables := e.Variables()
 	index := map[*node]int{}
 	var steps []evaluatorStep
-	for i, n := range e.steps() {
+	for i, n := range e.root.steps() {
 		index[n] = i
 		step := evaluatorStep{node: n}
 		if n.op == opVariable {
-			step.input = slices.IndexFunc(variables, n.variable.equal)
+			step.input = slices.IndexFunc(variables, n.variable.Equal)
 		} else {
 			step.values = slices.Repeat([]float64{n.value}, blockSize)
 		}

@@ -12,11 +12,11 @@ const (
 )
 
 // Expand splits the expression into a sum of terms, multiplied out and in the
-// order written, and the rest, which is nil if nothing is left.
-// u*(1 - u) + sin(2*u) gives the terms u and -u^2, and the rest sin(2*u).
+// order written, and the rest, which is nil unless a part is too large for that.
+// u*(1 - u) + 3*sin(2*u) gives the terms u, -u^2 and 3*sin(2*u).
 func (e *Expression) Expand() (terms []Summand, rest *Expression) {
 	done := map[*node]expansion{}
-	for _, n := range e.steps() {
+	for _, n := range e.root.steps() {
 		done[n] = expand(n, done)
 	}
 	whole := done[e.root]
@@ -35,10 +35,7 @@ func Sum(terms []Summand, rest *Expression) *Expression {
 	for _, s := range terms {
 		product := constant(s.Coefficient)
 		for _, f := range s.Term.Factors {
-			factor := &node{op: opVariable, variable: Variable{Derivative: f.Derivative}}
-			if f.Function != "" {
-				factor = &node{op: opCall, operands: []*node{factor}, function: f.Function}
-			}
+			factor := f.Base().root
 			if f.Power != 1 {
 				factor = binary(opPower, factor, constant(float64(f.Power)))
 			}
@@ -50,17 +47,6 @@ func Sum(terms []Summand, rest *Expression) *Expression {
 		sum = constant(0)
 	}
 	return &Expression{sum}
-}
-
-// addNodes takes nil for zero.
-func addNodes(a, b *node) *node {
-	switch {
-	case a == nil:
-		return b
-	case b == nil:
-		return a
-	}
-	return binary(opAdd, a, b)
 }
 
 // An expansion is a node's value, as terms plus a rest that may be nil.
@@ -75,9 +61,8 @@ func expand(n *node, done map[*node]expansion) expansion {
 	switch n.op {
 	case opConstant:
 		result, ok = expansion{terms: accumulate(nil, Summand{Coefficient: n.value})}, true
-	case opVariable:
-		term := Product(Factor{Derivative: n.variable.Derivative, Power: 1})
-		result, ok = expansion{terms: []Summand{{Term: term, Coefficient: 1}}}, n.variable.Coordinate == ""
+	case opVariable, opCall, opDerive:
+		result, ok = asFactor(n, 1)
 	case opAdd:
 		result, ok = done[n.operands[0]].plus(done[n.operands[1]]), true
 	case opMultiply:
@@ -85,18 +70,17 @@ func expand(n *node, done map[*node]expansion) expansion {
 	case opDivide:
 		if divisor := n.operands[1]; divisor.op == opConstant {
 			result, ok = done[n.operands[0]].scaled(1/divisor.value), true
+		} else if result, ok = asFactor(divisor, -1); ok {
+			result, ok = done[n.operands[0]].times(result)
 		}
 	case opPower:
-		var power int
-		power, ok = n.operands[1].wholePower()
-		result = expansion{terms: []Summand{{Coefficient: 1}}}
+		power, whole := n.operands[1].wholePower()
+		if result, ok = (expansion{terms: []Summand{{Coefficient: 1}}}), true; !whole {
+			result, ok = asFactor(n, 1)
+		}
 		for ; ok && power > 0; power-- {
 			result, ok = result.times(done[n.operands[0]])
 		}
-	case opCall:
-		of := n.operands[0].variable.Derivative
-		term := Product(Factor{Derivative: of, Power: 1, Function: n.function})
-		result, ok = expansion{terms: []Summand{{Term: term, Coefficient: 1}}}, of.Field != "" && len(of.Along) == 0 && slices.Contains(TermFunctions(), n.function)
 	}
 	if !ok || !result.withinLimits() {
 		return expansion{rest: n}
@@ -104,9 +88,26 @@ func expand(n *node, done map[*node]expansion) expansion {
 	return result
 }
 
+// asFactor makes a term of a node, or of its inverse, without looking inside.
+func asFactor(n *node, power int) (expansion, bool) {
+	if n.op == opPower && power < 0 {
+		if times, whole := n.operands[1].wholePower(); whole {
+			n, power = n.operands[0], -times
+		}
+	}
+	f, plain := Factor{Power: power}, n
+	if n.op == opCall && slices.Contains(TermFunctions(), n.function) && len(n.operands[0].variable.Derivative.Along) == 0 {
+		f.Function, plain = n.function, n.operands[0]
+	}
+	if f.Derivative = plain.variable.Derivative; f.Derivative.Field == "" || power < 0 {
+		f = Factor{Formula: &Expression{n}, Power: power}
+	}
+	return expansion{terms: []Summand{{Term: Product(f), Coefficient: 1}}}, len(n.spelling(bindsAsSum)) <= maxSpelling
+}
+
 func (a expansion) withinLimits() bool {
 	return len(a.terms) <= maxTerms && !slices.ContainsFunc(a.terms, func(s Summand) bool {
-		return !finite(s.Coefficient) || slices.ContainsFunc(s.Term.Factors, func(f Factor) bool { return f.Power > maxPower })
+		return !finite(s.Coefficient) || slices.ContainsFunc(s.Term.Factors, func(f Factor) bool { return max(f.Power, -f.Power) > maxPower })
 	})
 }
 

@@ -38,6 +38,7 @@ const (
 	opDivide
 	opPower
 	opCall
+	opDerive // its operand is the derivative, worked out
 )
 
 // A node is a step of a formula. A name bound by let shares its node between
@@ -48,17 +49,20 @@ type node struct {
 	value    float64  // of opConstant
 	variable Variable // of opVariable
 	function string   // of opCall
-}
-
-var functions = map[string]func(float64) float64{
-	"abs": math.Abs, "sqrt": math.Sqrt, "exp": math.Exp, "log": math.Log,
-	"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "atan": math.Atan,
-	"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
-	"sech": func(x float64) float64 { return 1 / math.Cosh(x) },
-	"erf":  math.Erf, "erfc": math.Erfc,
+	// An opDerive is spelled as inner, differentiated along some coordinates.
+	inner *node
+	along []string
 }
 
 func constant(value float64) *node { return &node{op: opConstant, value: value} }
+
+func (n *node) is(value float64) bool { return n.op == opConstant && n.value == value }
+
+func variable(v Variable) *node { return &node{op: opVariable, variable: v} }
+
+func call(name string, argument *node) *node {
+	return fold(&node{op: opCall, operands: []*node{argument}, function: name})
+}
 
 func binary(op operation, a, b *node) *node {
 	return fold(&node{op: op, operands: []*node{a, b}})
@@ -90,10 +94,10 @@ func (n *node) apply(dst, a, b []float64) {
 	case opDivide:
 		floats.DivTo(dst, a, b)
 	case opPower:
-		if power, ok := n.operands[1].wholePower(); ok && power >= 2 {
+		if power, ok := n.operands[1].wholePower(); ok && power >= 1 {
 			// Many times faster than math.Pow, in a simulation's inner loop.
-			floats.MulTo(dst, a, a)
-			for range power - 2 {
+			copy(dst, a)
+			for range power - 1 {
 				floats.Mul(dst, a)
 			}
 			return
@@ -102,10 +106,12 @@ func (n *node) apply(dst, a, b []float64) {
 			dst[i] = math.Pow(a[i], b[i])
 		}
 	case opCall:
-		function := functions[n.function]
+		function := functions[n.function].value
 		for i := range dst {
 			dst[i] = function(a[i])
 		}
+	case opDerive:
+		copy(dst, a)
 	case opConstant, opVariable:
 	}
 }
@@ -119,7 +125,7 @@ func (n *node) wholePower() (int, bool) {
 }
 
 // steps lists each node once, after its operands.
-func (e *Expression) steps() []*node {
+func (n *node) steps() []*node {
 	var order []*node
 	seen := map[*node]bool{}
 	var visit func(*node)
@@ -133,22 +139,23 @@ func (e *Expression) steps() []*node {
 		}
 		order = append(order, n)
 	}
-	visit(e.root)
+	visit(n)
 	return order
 }
 
 // Variables lists the expression's inputs, each once.
 func (e *Expression) Variables() []Variable {
 	var variables []Variable
-	for _, n := range e.steps() {
-		if n.op == opVariable && !slices.ContainsFunc(variables, n.variable.equal) {
+	for _, n := range e.root.steps() {
+		if n.op == opVariable && !slices.ContainsFunc(variables, n.variable.Equal) {
 			variables = append(variables, n.variable)
 		}
 	}
 	return variables
 }
 
-func (v Variable) equal(other Variable) bool {
+// Equal reports whether v and other are the same variable.
+func (v Variable) Equal(other Variable) bool {
 	return v.Coordinate == other.Coordinate && v.Derivative.Equal(other.Derivative)
 }
 

@@ -7,10 +7,15 @@ import (
 )
 
 // A Law sets a derivative equal to any expression. Unlike an [Equation], it
-// may hold functions and coordinates: u_t = u_xx + sin(3*u)*cos(x).
+// is not multiplied out.
 type Law struct {
 	LHS Derivative
 	RHS *Expression
+}
+
+// ParseDerivative reads u or u_xxt, and reports false for any other text.
+func ParseDerivative(text string, fields, coordinates []string) (Derivative, bool) {
+	return scope{fields: fields, coordinates: coordinates}.derivative(strings.TrimSpace(text))
 }
 
 // ParseLaw reads a derivative, an equals sign and an expression.
@@ -19,8 +24,7 @@ func ParseLaw(text string, fields, coordinates []string) (Law, error) {
 	if !found {
 		return Law{}, fault.Input("%s: an equation needs two sides, as in u_t = u_xx", quote(text))
 	}
-	names := scope{fields: fields, coordinates: coordinates}
-	lhs, ok := names.derivative(strings.TrimSpace(left))
+	lhs, ok := ParseDerivative(left, fields, coordinates)
 	if !ok || len(lhs.Along) == 0 {
 		return Law{}, fault.Input("%s: the left side must be one derivative of %s", quote(text), strings.Join(fields, " or "))
 	}
@@ -31,7 +35,7 @@ func ParseLaw(text string, fields, coordinates []string) (Law, error) {
 	return Law{LHS: lhs, RHS: rhs}, nil
 }
 
-// Equation multiplies the law out, and reports whether it is a sum of terms.
+// Equation multiplies the law out, and reports false if it is too large for that.
 func (l Law) Equation() (Equation, bool) {
 	terms, rest := l.RHS.Expand()
 	if rest != nil {

@@ -20,8 +20,9 @@ const maxText = 20_000
 
 // ParseExpression reads a formula made of numbers, pi, the given coordinates
 // and fields, derivatives such as u_xx, the operators + - * / ^ (or **), and
-// the functions abs, atan, cos, cosh, erf, erfc, exp, log, sech, sin, sinh,
-// sqrt, tan and tanh. It may name its parts first: let s = x - t; s*exp(s).
+// the functions abs, atan, cos, cosh, erf, erfc, exp, log, sech, sign, sin, sinh,
+// sqrt, tan and tanh. It may differentiate a bracket, as in (u^2)_xx, and name its parts
+// first: let s = x - t; s*exp(s).
 func ParseExpression(text string, fields, coordinates []string) (*Expression, error) {
 	root, err := scope{fields: fields, coordinates: coordinates}.parse(text)
 	if err != nil {
@@ -30,15 +31,21 @@ func ParseExpression(text string, fields, coordinates []string) (*Expression, er
 	return &Expression{root}, nil
 }
 
-// ParseTerm reads a product of powers of derivatives, such as u^2*u_x, or 1.
+// ParseTerm reads a formula as one term: u^2*u_x, sin(x)*u or 1. A sum, such as
+// u_xx + u_yy, is one term too, whose parts share a coefficient.
 func ParseTerm(text string, fields, coordinates []string) (Term, error) {
 	expression, err := ParseExpression(text, fields, coordinates)
 	if err != nil {
 		return Term{}, err
 	}
 	terms, rest := expression.Expand()
-	if rest != nil || len(terms) != 1 || terms[0].Coefficient != 1 {
-		return Term{}, fault.Input("%s is not a term: write a product of fields and derivatives with no coefficient, such as u^2*u_x or sin(u)", quote(text))
+	switch {
+	case rest != nil || len(expression.String()) > maxSpelling:
+		return Term{}, fault.Input("%s is too large for a term", quote(text))
+	case len(terms) > 1:
+		return Product(Factor{Formula: expression, Power: 1}), nil
+	case len(terms) == 0 || terms[0].Coefficient != 1:
+		return Term{}, fault.Input("%s is not a term: write it with no coefficient, as in u^2*u_x or sin(u)", quote(text))
 	}
 	return terms[0].Term, nil
 }
@@ -52,7 +59,7 @@ func Parse(text string, fields, coordinates []string) (Equation, error) {
 	}
 	equation, ok := law.Equation()
 	if !ok {
-		return Equation{}, fault.Input("%s: the right side is not a sum of products of fields and derivatives", quote(text))
+		return Equation{}, fault.Input("%s: the right side is too large to multiply out", quote(text))
 	}
 	return equation, nil
 }
@@ -83,14 +90,14 @@ func (s scope) parse(text string) (*node, error) {
 		// The parser would take the rest for a comment, and read u//2 as u.
 		return nil, errors.New("// and /* are not operators")
 	}
-	tree, err := parser.Parse(text)
+	// The parser knows no derivative of a bracket, and reads this as a member of it.
+	tree, err := parser.Parse(strings.ReplaceAll(text, ")_", ")._"))
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		// Its full text spans several lines.
 		return nil, errors.New(strings.Join(strings.Fields(syntax.Message), " "))
 	} else if err != nil {
 		return nil, err
 	}
-	s.bound = map[string]*node{}
 	return s.convert(tree.Node)
 }
 
@@ -124,12 +131,16 @@ func (s scope) convertStep(syntax ast.Node) (*node, error) {
 		if name, ok := syntax.Callee.(*ast.IdentifierNode); ok {
 			return s.convertCall(name.Value, syntax.Arguments)
 		}
+	case *ast.MemberNode:
+		return s.convertDerivative(syntax)
 	case *ast.VariableDeclaratorNode:
 		value, err := s.convert(syntax.Value)
 		if err != nil {
 			return nil, err
 		}
-		s.bound = maps.Clone(s.bound)
+		outer := s.bound
+		s.bound = map[string]*node{}
+		maps.Copy(s.bound, outer)
 		s.bound[syntax.Name] = value
 		return s.convert(syntax.Expr)
 	}
@@ -173,7 +184,7 @@ func (s scope) convertBinary(syntax *ast.BinaryNode) (*node, error) {
 }
 
 func (s scope) convertCall(name string, arguments []ast.Node) (*node, error) {
-	if functions[name] == nil {
+	if functions[name].value == nil {
 		return nil, fmt.Errorf("unknown function %q; the functions are %s", name, strings.Join(slices.Sorted(maps.Keys(functions)), ", "))
 	}
 	if len(arguments) != 1 {
@@ -183,7 +194,31 @@ func (s scope) convertCall(name string, arguments []ast.Node) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fold(&node{op: opCall, operands: []*node{argument}, function: name}), nil
+	return call(name, argument), nil
+}
+
+func (s scope) convertDerivative(syntax *ast.MemberNode) (*node, error) {
+	const maxSteps = 2000 // each derivative multiplies a formula's size
+	name, ok := syntax.Property.(*ast.StringNode)
+	if !ok || !strings.HasPrefix(name.Value, "_") {
+		return nil, errUnsupported
+	}
+	along := s.splitCoordinates(name.Value[1:])
+	if along == nil {
+		return nil, fmt.Errorf("%q is no derivative along %s", name.Value, strings.Join(s.coordinates, ", "))
+	}
+	inner, err := s.convert(syntax.Node)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(along)
+	derived := &Expression{inner}
+	for _, coordinate := range along {
+		if derived = derived.Along(coordinate); len(derived.root.steps()) > maxSteps || len(along) > maxPower {
+			return nil, errors.New("a derivative in it is too large to work out")
+		}
+	}
+	return fold(&node{op: opDerive, operands: []*node{derived.root}, inner: inner, along: along}), nil
 }
 
 func (s scope) lookUp(name string) (*node, error) {
@@ -191,10 +226,10 @@ func (s scope) lookUp(name string) (*node, error) {
 		return n, nil
 	}
 	if slices.Contains(s.coordinates, name) {
-		return &node{op: opVariable, variable: Variable{Coordinate: name}}, nil
+		return variable(Variable{Coordinate: name}), nil
 	}
 	if derivative, ok := s.derivative(name); ok {
-		return &node{op: opVariable, variable: Variable{Derivative: derivative}}, nil
+		return variable(Variable{Derivative: derivative}), nil
 	}
 	if name == "pi" {
 		return constant(math.Pi), nil

@@ -33,6 +33,8 @@ func TestParseTermGivesTheCanonicalSpelling(t *testing.T) {
 	for text, want := range map[string]string{
 		"1": "1", "u": "u", "u_x * u": "u*u_x", "v*u*u": "u^2*v", "u**2*u_xx": "u^2*u_xx",
 		"u_yx": "u_xy", "(u*u_x)^2": "u^2*u_x^2", "u^0": "1", "c_1_xt": "c_1_tx", "u_x*sin(u)*u": "u*sin(u)*u_x",
+		"u / (1 + u)": "u/(1+u)", "sin(t)*sin(x)": "sin(x)*sin(t)", "u_x*x": "x*u_x", "sign(v_t)": "sign(v_t)", "abs(u)*u": "u*abs(u)",
+		"(u^2)_yx": "(u^2)_xy", "u_xx + u_yy": "(u_xx+u_yy)", "u_x/x^2": "u_x/x^2", "1/u": "1/u", "u^0.5": "u^0.5", "exp(-(x - 1)^2)": "exp(-(x-1)^2)",
 	} {
 		if term, err := ParseTerm(text, testFields, testCoordinates); err != nil || term.String() != want {
 			t.Errorf("%s: got %v, %v; want %s", text, term, err, want)
@@ -41,7 +43,7 @@ func TestParseTermGivesTheCanonicalSpelling(t *testing.T) {
 }
 
 func TestParseTermRefusesOtherFormulas(t *testing.T) {
-	for _, text := range []string{"2*u", "u + v", "sin(2*u)", "sin(u_x)", "x*u", "u^0.5", "1/u", "0", "-u", "u^1000"} {
+	for _, text := range []string{"2*u", "0", "-u", "(u + v + 1)^32", "(u)_z", "(tan(tan(u)))_xxxxxxxxxxxxxxxx"} {
 		if term, err := ParseTerm(text, testFields, testCoordinates); !errors.Is(err, fault.ErrInput) {
 			t.Errorf("%s: got %v, %v", text, term, err)
 		}
@@ -82,8 +84,7 @@ func TestParseErrorsAreOneClearLine(t *testing.T) {
 		"u_t = u*(1/0)":                          "not a finite number",
 		"u_t = (u":                               "unexpected token",
 		"u_t = u u_x":                            "unexpected token",
-		"u_t = tan(u)":                           "not a sum",
-		"u_t = (u + v + 1)^32":                   "not a sum",
+		"u_t = (u + v + 1)^32":                   "too large",
 		"u_t = u" + strings.Repeat("+u", 20_000): "limited to",
 	} {
 		_, err := Parse(text, testFields, testCoordinates)
@@ -138,7 +139,7 @@ func drawFormula(t *rapid.T, depth int) string {
 	if depth == 0 {
 		return rapid.SampledFrom([]string{"u", "v", "u_x", "x", "0.5", "2", "0"}).Draw(t, "leaf")
 	}
-	shape := rapid.SampledFrom([]string{"(@ + @)", "(@ - @)", "@*@", "(@)^2", "(-@)", "@/4", "sin(@)", "@"}).Draw(t, "shape")
+	shape := rapid.SampledFrom([]string{"(@ + @)", "(@ - @)", "@*@", "(@)^2", "(-@)", "@/4", "sin(@)", "@/(2 + (@)^2)", "@"}).Draw(t, "shape")
 	for strings.Contains(shape, "@") {
 		shape = strings.Replace(shape, "@", drawFormula(t, depth-1), 1)
 	}
@@ -159,8 +160,52 @@ func TestExpandKeepsTheValue(t *testing.T) {
 	})
 }
 
+func TestSpellingsReadBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		e, _ := ParseExpression(drawFormula(t, 3), testFields, testCoordinates)
+		again, err := ParseExpression(e.String(), testFields, testCoordinates)
+		if err != nil {
+			t.Fatal(err)
+		}
+		point := func(name string) float64 { return map[string]float64{"u": 0.7, "v": -0.4, "u_x": 1.1, "x": 0.3}[name] }
+		if got, want := valueAt(again, point), valueAt(e, point); !(math.Abs(got-want) <= 1e-9*(1+math.Abs(want))) {
+			t.Fatalf("%v: got %g, want %g", e, got, want)
+		}
+	})
+}
+
+func TestPartialsAgreeWithFiniteDifferences(t *testing.T) {
+	texts := []string{"u/(1 + u*v)", "u^v", "v^u", "(u^3)_x"}
+	for name := range functions {
+		texts = append(texts, name+"(u*v)")
+	}
+	for _, text := range texts {
+		e, err := ParseExpression(text, testFields, testCoordinates)
+		if err != nil {
+			t.Fatal(err)
+		}
+		at := func(u float64) func(string) float64 {
+			return func(name string) float64 { return map[string]float64{"u": u, "v": 1.3, "u_x": -0.6}[name] }
+		}
+		const h = 1e-6
+		got, want := valueAt(e.Partial(Variable{Derivative: Derivative{Field: "u"}}), at(0.7)), (valueAt(e, at(0.7+h))-valueAt(e, at(0.7-h)))/(2*h)
+		if !(math.Abs(got-want) < 1e-7) {
+			t.Errorf("%s: got %g, want %g", text, got, want)
+		}
+	}
+}
+
+func TestDerivativesOfBrackets(t *testing.T) {
+	e, _ := ParseExpression("(x*u^2)_xx", testFields, testCoordinates)
+	sine, _ := ParseExpression("sin(x)", nil, testCoordinates)
+	const x = 0.4
+	if got, want := valueAt(e.Substitute("u", sine), func(string) float64 { return x }), 2*math.Sin(2*x)+2*x*math.Cos(2*x); math.Abs(got-want) > 1e-14 {
+		t.Errorf("got %g, want %g", got, want)
+	}
+}
+
 func FuzzParseLaw(f *testing.F) {
-	for _, rhs := range []string{"u*(1-u)*(u-0.3)", "let a = x; a^2*sech(u_xx)", "u | abs()", "1e308*u*10", "map(u, #)", "c_1_x/0"} {
+	for _, rhs := range []string{"u*(1-u)*(u-0.3)", "let a = x; a^2*sech(u_xx)", "u | abs()", "1e308*u*10", "map(u, #)", "c_1_x/0", "(u/(1+u))_xx"} {
 		f.Add("u_t = " + rhs)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -65,7 +65,7 @@ func (p Pointwise) Evaluate(g dataset.Grid, terms []equation.Term) (linalg.Matri
 		if derivatives[d.String()] == nil {
 			along := make([]stencil.Stencil, len(g.Axes))
 			for axis, at := range g.Axes {
-				key := [2]int{axis, p.order(d, axis)}
+				key := [2]int{axis, d.Orders(p.Coordinates)[axis]}
 				if stencils[key].Rows == nil {
 					stencils[key] = p.Scheme(axis, key[1]).Derivative(at, points[axis], key[1])
 				}
@@ -78,25 +78,36 @@ func (p Pointwise) Evaluate(g dataset.Grid, terms []equation.Term) (linalg.Matri
 	theta := linalg.NewMatrix(len(terms), count)
 	for j, term := range terms {
 		row := theta.Row(j)
-		for i := range row {
-			row[i] = 1
-		}
-		for _, f := range term.Factors {
-			for i, value := range derivative(f.Derivative) {
-				row[i] *= f.Apply(value)
+		formula := term.Expression()
+		var inputs [][]float64
+		for _, v := range formula.Variables() {
+			if v.Coordinate == "" {
+				inputs = append(inputs, derivative(v.Derivative))
+			} else {
+				inputs = append(inputs, coordinateAt(g, points, slices.Index(p.Coordinates, v.Coordinate)))
 			}
 		}
+		formula.Evaluator().Eval(row, inputs)
 	}
 	return theta, nil
 }
 
-func (p Pointwise) order(d equation.Derivative, axis int) (order int) {
-	for _, coordinate := range d.Along {
-		if coordinate == p.Coordinates[axis] {
-			order++
+// coordinateAt returns a coordinate at each combination of the axes' points.
+func coordinateAt(g dataset.Grid, points [][]int, coordinate int) []float64 {
+	values := []float64{0}
+	for axis, picked := range points {
+		var longer []float64
+		for _, value := range values {
+			for _, i := range picked {
+				if axis == coordinate {
+					value = g.Axes[axis][i]
+				}
+				longer = append(longer, value)
+			}
 		}
+		values = longer
 	}
-	return order
+	return values
 }
 
 // points picks those of each axis, and counts their combinations.
@@ -108,8 +119,8 @@ func (p Pointwise) points(g dataset.Grid, terms []equation.Term) (points [][]int
 	for done, axis := range axes {
 		var before, after, needed int
 		for _, term := range terms {
-			for _, f := range term.Factors {
-				order := p.order(f.Derivative, axis)
+			for _, v := range term.Expression().Variables() {
+				order := v.Derivative.Orders(p.Coordinates)[axis]
 				w := p.Scheme(axis, order)
 				before, after = max(before, w.Before), max(after, w.After)
 				if needed = max(needed, before+after+1); w.Before+w.After < order {

@@ -26,7 +26,7 @@ func split(law equation.Law) splitLaw {
 	for _, s := range terms {
 		f := s.Term.Factors
 		switch {
-		case slices.ContainsFunc(f, func(factor equation.Factor) bool { return factor.Function != "" }):
+		case slices.ContainsFunc(f, func(factor equation.Factor) bool { return !factor.IsPlain() }):
 			source = append(source, s)
 		case len(f) == 1 && f[0].Power == 1 && f[0].Derivative.Field == law.LHS.Field:
 			parts.linear = append(parts.linear, s)

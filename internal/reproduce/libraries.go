@@ -120,7 +120,7 @@ func kdvLibrary() (*regression, error) {
 		for j, term := range terms {
 			value := 1.0
 			for _, f := range term.Factors {
-				value *= f.Apply(jet[len(f.Derivative.Along)])
+				value *= math.Pow(jet[len(f.Derivative.Along)], float64(f.Power))
 			}
 			theta.Set(i, j, value)
 		}

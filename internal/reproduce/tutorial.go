@@ -2,6 +2,7 @@ package reproduce
 
 import (
 	"context"
+	"math"
 	"strings"
 
 	"github.com/deepmod-go/deepmod"
@@ -46,7 +47,7 @@ func evaluate(e equation.Equation, x float64) (sum float64) {
 	for _, s := range e.Terms {
 		value := s.Coefficient
 		for _, f := range s.Term.Factors {
-			value *= f.Apply(x)
+			value *= math.Pow(x, float64(f.Power))
 		}
 		sum += value
 	}
