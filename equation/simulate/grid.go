@@ -79,20 +79,37 @@ func (g Grid) Names() []string {
 
 // Points returns, for each axis, its value at every point of the grid.
 func (g Grid) Points() [][]float64 {
-	points := make([][]float64, len(g))
+	counts := make([]int, len(g))
 	for c, a := range g {
-		run := g[c+1:].Size()
-		cycle := make([]float64, a.Points*run)
-		for i := range a.Points {
-			value := a.at(i)
+		counts[c] = a.Points
+	}
+	return combinations(counts, func(c, i int) float64 { return g[c].at(i) })
+}
+
+// combinations returns a column for each axis c, which takes the values at(c, 0)
+// to at(c, counts[c]-1). The last changes fastest.
+func combinations(counts []int, at func(c, i int) float64) [][]float64 {
+	size := 1
+	for _, count := range counts {
+		size *= count
+	}
+	columns := make([][]float64, len(counts))
+	run := size
+	for c, count := range counts {
+		cycle := make([]float64, run)
+		run /= count
+		for i := range count {
+			value := at(c, i)
 			for k := range run {
 				cycle[i*run+k] = value
 			}
 		}
-		points[c] = slices.Repeat(cycle, g[:c].Size())
+		columns[c] = slices.Repeat(cycle, size/len(cycle))
 	}
-	return points
+	return columns
 }
+
+func notFinite(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
 
 // Tabulate evaluates a formula of the coordinates at the given points, where
 // points[c][i] is the value of coordinates[c] at point i.
@@ -119,7 +136,7 @@ func Tabulate(ctx context.Context, formula *equation.Expression, coordinates []s
 		evaluator.Eval(values[from:min(from+batch, len(values))], inputs)
 	}
 	for i, value := range values {
-		if math.IsNaN(value) || math.IsInf(value, 0) {
+		if notFinite(value) {
 			at := make([]float64, len(points))
 			for c := range at {
 				at[c] = points[c][i]

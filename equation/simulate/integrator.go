@@ -1,19 +1,16 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/dsp/fourier"
+	"gonum.org/v1/gonum/cmplxs"
 
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
-
-// resolutions are the numbers of points to a period that are used, in turn.
-// Their transforms are fast, having no prime factor above 5.
-var resolutions = []int{32, 48, 64, 96, 128, 160, 192, 256, 320, 384, 512, 768, 1024, 1536, 2048, 3072, 4096}
 
 // blowUpGrowth is the growth of a field, from its start, that counts as a blow-up.
 const blowUpGrowth = 1e12
@@ -26,11 +23,10 @@ type integrator struct {
 	gauges  []gauge
 	work    float64
 
-	resolutions         []int
-	level               int // in resolutions
-	system              *system
-	whole, half         *stepper
-	coarse, fine, slope []complex128
+	resolver                   resolver
+	system                     *system
+	whole, half                *stepper
+	start, coarse, fine, slope []complex128
 }
 
 // A gauge measures how much a field varies, which is what errors are relative
@@ -45,7 +41,8 @@ func (g gauge) scale(field []complex128) float64 {
 	return max(g.largest, variation, 1e-3*math.Abs(g.mean), math.SmallestNonzeroFloat64)
 }
 
-// norm is the root mean square of the real signal with these coefficients.
+// norm is the root mean square of the real signal with these coefficients, or
+// up to √2 times that where they include their own conjugates.
 func norm(modes []complex128) float64 {
 	sum := 0.0
 	for _, v := range modes {
@@ -56,76 +53,65 @@ func norm(modes []complex128) float64 {
 
 // newIntegrator samples the initial state finely, and keeps the modes that matter.
 func newIntegrator(ctx context.Context, p Problem) (*integrator, error) {
-	time, space := p.Grid[0], p.Grid[1]
-	in := &integrator{problem: p, t: time.From, h: (time.To - time.From) / 64, resolutions: resolutions, level: firstLevel(p)}
-	if space == nowhere {
-		in.resolutions = []int{2}
-	}
-	n := slices.Max(in.resolutions)
-	points := [][]float64{slices.Repeat([]float64{time.From}, n), periodPoints(space, n)}
-	fft := fourier.NewFFT(n)
-	for f, formula := range p.Initial {
-		values, err := Tabulate(ctx, formula, p.Grid.Names(), points)
-		if err != nil {
-			return nil, err
-		}
-		field := fft.Coefficients(nil, values)[:n/2]
-		for j := range field {
-			field[j] *= complex(1/float64(n), 0)
-		}
-		g := gauge{mean: real(field[0]), startSize: norm(field)}
-		g.largest = g.scale(field)
-		for !in.resolves(in.resolutions[in.level], field, g.largest) {
-			if in.level++; in.level == len(in.resolutions) {
-				return nil, fault.Input("%w: the initial state of %s must be smooth and repeat with the period of %s", ErrUnresolved, p.Laws[f].LHS.Field, space.Name)
+	in := &integrator{problem: p, t: p.Grid[0].From, h: p.duration() / 64, resolver: newResolver(p)}
+	l, finest := in.resolver.coarsest(p.Laws), in.resolver.finest()
+	points := slices.Insert(finest.points(), 0, slices.Repeat([]float64{in.t}, finest.size()))
+	transform := newTransform(finest)
+	for f, law := range p.Laws {
+		formulas := []*equation.Expression{p.Initial[f], cmp.Or(p.Velocities[law.LHS.Field], equation.Sum(nil, nil))}
+		for order, formula := range formulas[:len(law.LHS.Along)] {
+			values, err := Tabulate(ctx, formula, p.Grid.Names(), points)
+			if err != nil {
+				return nil, err
 			}
+			spectrum := make([]complex128, finest.modes())
+			transform.analyse(spectrum, values)
+			cmplxs.ScaleReal(1/float64(len(values)), spectrum)
+			g := gauge{mean: real(spectrum[0]), startSize: norm(spectrum)}
+			g.largest = g.scale(spectrum)
+			if l, err = in.fit(l, spectrum, g.largest, equation.D(law.LHS.Field, equation.Time, order)); err != nil {
+				return nil, err
+			}
+			if order == 0 {
+				in.gauges = append(in.gauges, g)
+			} else {
+				// A field that is flung from near zero is not blowing up.
+				in.gauges[f].startSize += g.startSize * p.duration()
+			}
+			in.state = append(in.state, spectrum...)
 		}
-		in.gauges = append(in.gauges, g)
-		in.state = append(in.state, field...)
 	}
-	in.rebuild()
+	in.rebuild(l, finest)
 	return in, nil
 }
 
-// firstLevel is no coarser than the grid if an equation depends on position,
-// because fewer points could take a fine forcing for a smooth one.
-func firstLevel(p Problem) int {
-	space := p.Grid[1]
-	level := 0
-	for _, law := range p.Laws {
-		if slices.ContainsFunc(law.RHS.Variables(), func(v equation.Variable) bool { return v.Coordinate == space.Name }) {
-			for level < len(resolutions)-1 && float64(resolutions[level]+1) < space.Period/space.spacing() {
-				level++
-			}
+// fit refines l until it resolves the initial spectrum of d.
+func (in *integrator) fit(l lattice, spectrum []complex128, scale float64, d equation.Derivative) (lattice, error) {
+	for {
+		a := in.resolver.unresolved(l, in.resolver.finest(), spectrum, scale)
+		if a < 0 {
+			return l, nil
+		}
+		var ok bool
+		if l, ok = in.resolver.refine(l, a); !ok {
+			return l, fault.Input("%w: the initial state of %s must be smooth and repeat with the period of %s, unless the number of modes is fixed", ErrUnresolved, d, l.space[a].Name)
 		}
 	}
-	return level
 }
 
-// resolves reports whether the top quarter of the modes of n points, and all
-// that the field has beyond them, are negligible. The bound is well under the
-// tolerance because a mode left out errs at every step, and may be unstable.
-func (in *integrator) resolves(n int, field []complex128, scale float64) bool {
-	return norm(field[max(3*n/8, 1):]) <= max(1e-3*in.problem.Tolerance, 1e-12)*scale
-}
-
-// rebuild moves the state to the current level's resolution.
-func (in *integrator) rebuild() {
-	in.system = newSystem(in.problem, in.resolutions[in.level])
+// rebuild moves the state from one lattice to another.
+func (in *integrator) rebuild(to, from lattice) {
+	in.system = newSystem(in.problem, to)
 	in.whole, in.half = newStepper(in.system), newStepper(in.system)
-	size := len(in.system.linear)
-	state := make([]complex128, size)
-	oldModes := len(in.state) / len(in.gauges)
-	for f := range in.gauges {
-		copy(in.system.field(state, f), in.state[f*oldModes:][:oldModes])
+	in.state = to.adopt(in.state, from)
+	for _, scratch := range []*[]complex128{&in.start, &in.coarse, &in.fine, &in.slope} {
+		*scratch = make([]complex128, len(in.state))
 	}
-	in.state = state
-	in.coarse, in.fine, in.slope = make([]complex128, size), make([]complex128, size), make([]complex128, size)
 }
 
 // advance integrates up to the time end.
 func (in *integrator) advance(ctx context.Context, end float64) error {
-	duration := in.problem.Grid[0].To - in.problem.Grid[0].From
+	duration := in.problem.duration()
 	for in.t < end {
 		switch {
 		case ctx.Err() != nil:
@@ -143,16 +129,17 @@ func (in *integrator) advance(ctx context.Context, end float64) error {
 		excess := in.try(h) / (in.problem.Tolerance * max(h/duration, 1e-4))
 		// The error for a unit of time goes as h⁴.
 		best := 0.85 * h / math.Sqrt(math.Sqrt(excess))
-		switch {
+		switch axis := in.unresolved(); {
 		case math.IsNaN(excess):
 			in.h = h / 8
 		case excess > 1:
 			in.h = max(best, h/8)
-		case !in.resolved():
-			if in.level++; in.level == len(in.resolutions) {
-				return fault.Input("%w with %d points at t = %.4g: it may form a shock, or the equation may be ill posed", ErrUnresolved, in.system.n, in.t)
+		case axis >= 0:
+			finer, ok := in.resolver.refine(in.system.lattice, axis)
+			if !ok {
+				return fault.Input("%w with %d points along %s at t = %.4g: it may form a shock, or the equation may be ill posed", ErrUnresolved, finer.n[axis], finer.space[axis].Name, in.t)
 			}
-			in.rebuild()
+			in.rebuild(finer, in.system.lattice)
 		default:
 			if in.t += h; steps == 1 {
 				in.t = end
@@ -173,41 +160,51 @@ func (in *integrator) advance(ctx context.Context, end float64) error {
 func (in *integrator) try(h float64) float64 {
 	in.whole.setLength(h)
 	in.half.setLength(h / 2)
-	in.system.nonlinear(in.slope, in.state, in.t)
-	in.whole.step(in.coarse, in.state, in.slope, in.t)
-	in.half.step(in.fine, in.state, in.slope, in.t)
+	copy(in.start, in.state)
+	in.system.separate(in.start)
+	in.system.nonlinear(in.slope, in.start, in.t)
+	in.whole.step(in.coarse, in.start, in.slope, in.t)
+	in.half.step(in.fine, in.start, in.slope, in.t)
 	in.system.nonlinear(in.slope, in.fine, in.t+h/2)
 	in.half.step(in.fine, in.fine, in.slope, in.t+h/2)
-	in.work += float64(11 * in.system.n * len(in.gauges))
+	in.work += float64(11 * in.system.lattice.size() * len(in.gauges))
 
 	correction := in.coarse
 	for j := range correction {
 		correction[j] = (in.fine[j] - in.coarse[j]) * (1.0 / 15)
 		in.fine[j] += correction[j]
 	}
+	in.system.join(in.fine)
+	// The correction stays separated: there, an error in a velocity counts as
+	// the error in its field that it will become.
 	worst := 0.0
 	for f, g := range in.gauges {
-		worst = max(worst, norm(in.system.field(correction, f))/g.scale(in.system.field(in.fine, f)))
+		worst = max(worst, norm(in.system.field(correction, f))/g.scale(in.system.value(in.fine, f)))
 	}
 	return worst
 }
 
-// resolved reports whether the step just tried had enough modes.
-func (in *integrator) resolved() bool {
+// unresolved returns an axis along which the step just tried had too few modes, or else -1.
+func (in *integrator) unresolved() int {
+	l := in.system.lattice
 	for f, g := range in.gauges {
-		if field := in.system.field(in.fine, f); !in.resolves(in.system.n, field, g.scale(field)) {
-			return false
+		field := in.system.value(in.fine, f)
+		if a := in.resolver.unresolved(l, l, field, g.scale(field)); a >= 0 {
+			return a
 		}
 	}
-	return true
+	return -1
 }
 
 // accept keeps the step just tried, and reports whether the state is still bounded.
 func (in *integrator) accept() bool {
 	in.state, in.fine = in.fine, in.state
+	for spectrum := range slices.Chunk(in.state, in.system.modes) {
+		makeReal(spectrum, in.system.conjugates)
+	}
 	for f := range in.gauges {
 		g := &in.gauges[f]
-		g.largest = g.scale(in.system.field(in.state, f))
+		g.largest = g.scale(in.system.value(in.state, f))
 		if math.IsInf(g.largest, 0) || g.startSize > 0 && g.largest > blowUpGrowth*g.startSize {
 			return false
 		}

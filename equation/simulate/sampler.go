@@ -4,8 +4,53 @@ import (
 	"math"
 	"math/cmplx"
 
+	"gonum.org/v1/gonum/cmplxs"
 	"gonum.org/v1/gonum/dsp/fourier"
 )
+
+// A gridSampler evaluates a lattice's spectra at the points of its axes, which
+// need not be the lattice's own.
+type gridSampler struct {
+	lattice lattice
+	// For each axis but the last, phases has each mode's value at each point,
+	// and sums has room for the series summed along that axis and those before.
+	phases, sums [][]complex128
+	last         sampler
+}
+
+func newGridSampler(l lattice) *gridSampler {
+	s := &gridSampler{lattice: l, last: newSampler(l.space[l.last()])}
+	for a, axis := range l.space[:l.last()] {
+		var phases []complex128
+		for i := range axis.Points {
+			for j := range l.n[a] {
+				phases = append(phases, cmplx.Exp(l.slope(a, wavenumber(j, l.n[a]))*complex(axis.at(i)-axis.From, 0)))
+			}
+		}
+		s.phases = append(s.phases, phases)
+		s.sums = append(s.sums, make([]complex128, l.space[:a+1].Size()*l.stride(a)))
+	}
+	return s
+}
+
+func (s *gridSampler) sample(dst []float64, spectrum []complex128) {
+	l := s.lattice
+	for a, sums := range s.sums {
+		n, points, stride := l.n[a], l.space[a].Points, l.stride(a)
+		clear(sums)
+		for row := range len(sums) / stride {
+			block := spectrum[row/points*n*stride:]
+			for j, phase := range s.phases[a][row%points*n:][:n] {
+				cmplxs.AddScaled(sums[row*stride:][:stride], phase, block[j*stride:][:stride])
+			}
+		}
+		spectrum = sums
+	}
+	points, modes := l.space[l.last()].Points, l.extent(l.last())
+	for row := range len(dst) / points {
+		s.last.sample(dst[row*points:][:points], spectrum[row*modes:][:modes])
+	}
+}
 
 // A sampler evaluates a Fourier series, whose origin is the start of an axis,
 // at the axis's points.

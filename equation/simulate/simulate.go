@@ -1,4 +1,5 @@
-// Package simulate integrates ODEs, and PDEs on a periodic domain.
+// Package simulate integrates ODEs, and PDEs on a periodic domain of up to
+// three dimensions, of first or second order in time.
 //
 // Space is a Fourier series with as many modes as the solution needs. Time
 // advances by the exponential Runge-Kutta method ETDRK4, which is exact for
@@ -9,10 +10,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/deepmod-go/deepmod/equation"
-	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
 // The ways in which an integration fails. [errors.Is] finds them in Solve's error.
@@ -34,12 +33,23 @@ var nowhere = Axis{Name: "_", To: 0.5, Points: 2, Period: 1}
 
 // A Problem is a set of equations, a start, and the points that are wanted.
 type Problem struct {
-	// Laws has an entry FIELD_t = ... for each field.
+	// Laws has an entry FIELD_t = ... or FIELD_tt = ... for each field.
 	Laws []equation.Law
 	// Initial has each field's formula at the grid's first time.
 	Initial []*equation.Expression
-	// Grid is time and, unless the equations are ODEs, one periodic coordinate of space.
+	// Velocities has, by field, FIELD_t at that time for laws of second order.
+	// One that is left out is zero.
+	Velocities map[string]*equation.Expression
+	// Potentials names further fields that formulas may use. Each has no mean,
+	// and its Laplacian is the field that it maps to, less that field's mean.
+	Potentials map[string]string
+	// Observables are formulas, like the laws' right sides, to evaluate on the grid.
+	Observables []*equation.Expression
+	// Grid is time and up to three periodic coordinates of space.
 	Grid Grid
+	// Modes fixes the number of points to each period, and then nothing checks
+	// that they are enough. Zero means as many as the solution needs.
+	Modes int
 	// Tolerance bounds the steps' estimated errors, summed over the record, as a
 	// share of each field's variation. Extrapolation makes the true error
 	// smaller, and chaos makes it larger. Zero means 1e-7.
@@ -49,7 +59,8 @@ type Problem struct {
 	MaxWork float64
 }
 
-// Solve returns the values of each law's field on the grid.
+// Solve returns the values of each law's field on the grid, and then those of
+// the observables.
 func Solve(ctx context.Context, p Problem) ([][]float64, error) {
 	if err := p.validate(); err != nil {
 		return nil, err
@@ -64,26 +75,31 @@ func Solve(ctx context.Context, p Problem) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	time, space := p.Grid[0], p.Grid[1]
-	sampler := newSampler(space)
-	fields := make([][]float64, len(p.Laws))
-	for f := range fields {
-		fields[f] = make([]float64, size)
+	var formulas []*equation.Expression
+	for _, field := range p.fields() {
+		formulas = append(formulas, equation.Derivative{Field: field}.Term().Expression())
 	}
-	for frame := range time.Points {
-		if err := solver.advance(ctx, time.at(frame)); err != nil {
+	formulas = append(formulas, p.Observables...)
+	values := make([][]float64, len(formulas))
+	for i := range values {
+		values[i] = make([]float64, size)
+	}
+	var recorder *recorder
+	for frame := range p.Grid[0].Points {
+		if err := solver.advance(ctx, p.Grid[0].at(frame)); err != nil {
 			return nil, err
 		}
-		for f, values := range fields {
-			if modes := solver.system.field(solver.state, f); space == nowhere {
-				values[frame] = real(modes[0])
-			} else {
-				sampler.sample(values[frame*space.Points:][:space.Points], modes)
-			}
+		if recorder == nil || recorder.system != solver.system {
+			recorder = newRecorder(solver.system, formulas)
+		}
+		if err := recorder.record(values, frame, solver.state); err != nil {
+			return nil, err
 		}
 	}
-	return fields, nil
+	return values, nil
 }
+
+func (p Problem) duration() float64 { return p.Grid[0].To - p.Grid[0].From }
 
 func (p Problem) fields() []string {
 	fields := make([]string, len(p.Laws))
@@ -91,38 +107,4 @@ func (p Problem) fields() []string {
 		fields[f] = law.LHS.Field
 	}
 	return fields
-}
-
-func (p Problem) validate() error {
-	if err := p.Grid.Validate(); err != nil {
-		return err
-	}
-	space := append(slices.Clip(p.Grid), nowhere)[1]
-	switch {
-	case len(p.Grid) > 2:
-		return fault.Input("only equations in time and at most one coordinate of space can be integrated")
-	case space.Period == 0:
-		return fault.Input("%s needs a period, because equations are integrated on a periodic domain", space.Name)
-	case len(p.Laws) == 0 || len(p.Laws) != len(p.Initial):
-		return fault.Input("each field needs one equation and one initial state")
-	case p.Tolerance != 0 && !(p.Tolerance >= 1e-10 && p.Tolerance <= 1e-2):
-		return fault.Input("the tolerance must be from 1e-10 to 0.01")
-	}
-	fields := p.fields()
-	for f, law := range p.Laws {
-		if !slices.Equal(law.LHS.Along, []string{equation.Time}) {
-			return fault.Input("cannot integrate %s: the left side must be a first derivative in time", law.LHS)
-		}
-		if slices.Index(fields, law.LHS.Field) != f {
-			return fault.Input("%s has two equations", law.LHS.Field)
-		}
-		for _, v := range law.RHS.Variables() {
-			d := v.Derivative
-			inSpace := slices.Contains(fields, d.Field) && d.Equal(equation.D(d.Field, space.Name, min(len(d.Along), maxOrder)))
-			if !inSpace && !slices.Contains(p.Grid.Names(), v.Coordinate) {
-				return fault.Input("cannot integrate %s: its right side may hold coordinates, fields and up to %d derivatives in space, but not %s", law.LHS, maxOrder, v)
-			}
-		}
-	}
-	return nil
 }

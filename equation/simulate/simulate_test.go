@@ -118,15 +118,16 @@ func TestSolveIntegratesODEs(t *testing.T) {
 func TestSolveRefusesWhatItCannotDo(t *testing.T) {
 	time, space := circle(1, 16)[0], circle(1, 16)[1]
 	for want, p := range map[string]Problem{
-		"first derivative in time": problem(t, circle(1, 16), "u_tt = u_xx", "sin(x)"),
-		"but not u_tx":             problem(t, circle(1, 16), "u_t = u_xt", "sin(x)"),
-		"but not v":                problem(t, circle(1, 16), "u_t = v", "sin(x)"),
-		"two equations":            problem(t, circle(1, 16), "u_t = u", "1", "u_t = 1", "1"),
-		"gives NaN":                problem(t, circle(1, 16), "u_t = u", "sqrt(sin(x))"),
-		"one coordinate of space":  problem(t, Grid{time, space, {"y", 0, 1, 8, 1}}, "u_t = u", "1"),
-		"needs a period":           problem(t, Grid{time, {"x", 0, 1, 8, 0}}, "u_t = u", "1"),
-		"rising range":             problem(t, Grid{{"t", 1, 0, 8, 0}, space}, "u_t = u", "1"),
-		"the limit is":             problem(t, Grid{{"t", 0, 1, math.MaxInt, 0}, space}, "u_t = u", "1"),
+		"or second derivative in time": problem(t, circle(1, 16), "u_ttt = u_xx", "sin(x)"),
+		"but not u_tt":                 problem(t, circle(1, 16), "u_tt = u_t + u*u_tt", "sin(x)"),
+		"but not u_tx":                 problem(t, circle(1, 16), "u_t = u_xt", "sin(x)"),
+		"but not v":                    problem(t, circle(1, 16), "u_t = v", "sin(x)"),
+		"two equations":                problem(t, circle(1, 16), "u_t = u", "1", "u_t = 1", "1"),
+		"gives NaN":                    problem(t, circle(1, 16), "u_t = u", "sqrt(sin(x))"),
+		"3 coordinates of space":       problem(t, Grid{time, space, {"y", 0, 1, 8, 1}, {"z", 0, 1, 8, 1}, {"w", 0, 1, 8, 1}}, "u_t = u", "1"),
+		"needs a period":               problem(t, Grid{time, {"x", 0, 1, 8, 0}}, "u_t = u", "1"),
+		"rising range":                 problem(t, Grid{{"t", 1, 0, 8, 0}, space}, "u_t = u", "1"),
+		"the limit is":                 problem(t, Grid{{"t", 0, 1, math.MaxInt, 0}, space}, "u_t = u", "1"),
 	} {
 		if _, err := Solve(t.Context(), p); !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
