@@ -7,11 +7,11 @@ import (
 	"slices"
 )
 
-//go:embed *.yaml canonical/*.yaml null/*.yaml ode/*.yaml
+//go:embed *.yaml canonical/*.yaml null/*.yaml ode/*.yaml waves/*.yaml systems/*.yaml space/*.yaml grown/*.yaml
 var builtIns embed.FS
 
-// folders are those of the built-in configs.
-var folders = []string{".", "canonical", "null", "ode"}
+// folders are those of the built-in configs. Each after the paper's is named for its suite.
+var folders = []string{".", "canonical", "null", "ode", "waves", "systems", "space", "grown"}
 
 // Names lists the built-in configs, the paper's four first.
 func Names() []string {

@@ -12,17 +12,60 @@ import (
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
-const simulateKey = "data.simulate"
+const (
+	simulateKey       = "data.simulate"
+	initialOrSolution = "give either initial or solution, as in initial: {u: sin(x)}"
+)
 
 // A Simulation makes data on a grid, from Solution, or by integrating
-// Equation from Initial. Both maps hold a formula for each field.
+// Equation from Initial. Both maps hold a formula for each field, and Initial
+// may hold one for FIELD_t if the field's equation is of second order.
 type Simulation struct {
 	Equation []string          `yaml:"equation,omitempty"`
 	Initial  map[string]string `yaml:"initial,omitempty"`
 	Solution map[string]string `yaml:"solution,omitempty"`
-	Grid     map[string]Axis   `yaml:"grid,omitempty"`
+	// Inputs are named formulas that the equations may use, and that the data records.
+	Inputs map[string]string `yaml:"inputs,omitempty"`
+	// Potentials maps each hidden potential to the field that is its Laplacian.
+	Potentials map[string]string `yaml:"potentials,omitempty"`
+	// Experiments has an entry for each experiment. With none, there is one.
+	Experiments []Experiment    `yaml:"experiments,omitempty"`
+	Grid        map[string]Axis `yaml:"grid,omitempty"`
+	// Modes fixes the integrator's points to a period. Zero lets it choose.
+	Modes int `yaml:"modes,omitempty"`
 	// Tolerance is the integrator's relative error. Zero means its default.
 	Tolerance float64 `yaml:"tolerance,omitempty"`
+}
+
+// An Experiment overrides parts of its [Simulation]: the equations as a whole,
+// and the other formulas name by name.
+type Experiment struct {
+	Equation []string          `yaml:"equation,omitempty"`
+	Initial  map[string]string `yaml:"initial,omitempty"`
+	Solution map[string]string `yaml:"solution,omitempty"`
+	Inputs   map[string]string `yaml:"inputs,omitempty"`
+}
+
+// with returns the simulation as one experiment sees it.
+func (s Simulation) with(e Experiment) Simulation {
+	if len(e.Equation) > 0 {
+		s.Equation = e.Equation
+	}
+	if len(e.Initial) > 0 {
+		s.Solution = nil
+	}
+	if len(e.Solution) > 0 {
+		s.Initial = nil
+	}
+	s.Initial, s.Solution, s.Inputs = merged(s.Initial, e.Initial), merged(s.Solution, e.Solution), merged(s.Inputs, e.Inputs)
+	return s
+}
+
+func merged(base, overrides map[string]string) map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, base)
+	maps.Copy(all, overrides)
+	return all
 }
 
 // An Axis is Points evenly spaced values of a coordinate, ends included.
@@ -36,44 +79,61 @@ type Axis struct {
 
 // A model is a Simulation, parsed.
 type model struct {
-	grid   simulate.Grid
-	fields []string
-	// formulas holds each field's solution if closedForm, else its initial state.
-	formulas   []*equation.Expression
-	closedForm bool
-	laws       []equation.Law // one for each field, or none
+	grid simulate.Grid
+	// laws are the top level's: one for each field, or none.
+	laws []equation.Law
+	runs []*run
 }
 
 func (c *Config) model() (*model, error) {
 	s := c.Data.Simulate
-	if (len(s.Initial) == 0) == (len(s.Solution) == 0) {
-		return nil, c.fail(simulateKey, "give either initial or solution, as in initial: {u: sin(x)}")
+	if len(s.Experiments) == 0 && (len(s.Initial) == 0) == (len(s.Solution) == 0) {
+		return nil, c.fail(simulateKey, initialOrSolution)
 	}
 	grid, err := c.grid()
 	if err != nil {
 		return nil, err
 	}
-	m := &model{grid: grid, closedForm: len(s.Solution) > 0}
-	key, texts := simulateKey+".initial.", s.Initial
-	if m.closedForm {
-		key, texts = simulateKey+".solution.", s.Solution
+	m := &model{grid: grid}
+	top := runParser{Simulation: *s, grid: grid, fail: func(key string, err error) error {
+		return c.fail(simulateKey+"."+key, "%w", err)
+	}}
+	if len(s.Experiments) > 0 {
+		m.runs, err = c.experiments(grid)
+	} else {
+		m.runs = make([]*run, 1)
+		m.runs[0], err = top.parse()
 	}
-	m.fields = slices.Sorted(maps.Keys(texts))
-	for _, field := range m.fields {
-		if !dataset.ValidName(field) || slices.Contains(grid.Names(), field) {
-			return nil, c.fail(key+field, "a field's name is a letter, then letters or digits, and is not a coordinate's")
-		}
-		formula, err := equation.ParseExpression(texts[field], nil, grid.Names())
-		if err != nil {
-			return nil, c.fail(key+field, "%w", err)
-		}
-		m.formulas = append(m.formulas, formula)
+	if err == nil && len(s.Equation) > 0 {
+		m.laws, err = top.laws(m.runs[0])
 	}
-	if m.closedForm && len(s.Equation) == 0 {
-		return m, nil
-	}
-	m.laws, err = c.laws(m.fields, grid.Names())
 	return m, err
+}
+
+func (c *Config) experiments(grid simulate.Grid) ([]*run, error) {
+	const key = simulateKey + ".experiments"
+	s := c.Data.Simulate
+	if size := float64(grid.Size()) * float64(len(s.Experiments)); size > simulate.MaxGridPoints {
+		return nil, c.fail(key, "they have %.0f points in all; the limit is %d", size, simulate.MaxGridPoints)
+	}
+	var runs []*run
+	for i, e := range s.Experiments {
+		parser := runParser{Simulation: s.with(e), grid: grid, fail: func(part string, err error) error {
+			return c.fail(key, "experiment %d: %s: %w", i+1, part, err)
+		}}
+		if (len(parser.Initial) == 0) == (len(parser.Solution) == 0) {
+			return nil, c.fail(key, "experiment %d: "+initialOrSolution, i+1)
+		}
+		r, err := parser.parse()
+		if err != nil {
+			return nil, err
+		}
+		if runs = append(runs, r); !slices.Equal(r.fields, runs[0].fields) || !slices.Equal(r.inputs, runs[0].inputs) {
+			return nil, c.fail(key, "experiment %d has the fields %v and the inputs %v, but the first has %v and %v",
+				i+1, r.fields, r.inputs, runs[0].fields, runs[0].inputs)
+		}
+	}
+	return runs, nil
 }
 
 // grid puts time first, and the other axes in alphabetical order.
@@ -105,70 +165,38 @@ func (c *Config) grid() (simulate.Grid, error) {
 	return grid, nil
 }
 
-// laws returns the equations in the order of their fields.
-func (c *Config) laws(fields, coordinates []string) ([]equation.Law, error) {
-	const key = simulateKey + ".equation"
-	laws := make([]equation.Law, len(fields))
-	for _, text := range c.Data.Simulate.Equation {
-		law, err := equation.ParseLaw(text, fields, coordinates)
-		if err != nil {
-			return nil, c.fail(key, "%w", err)
-		}
-		f := slices.Index(fields, law.LHS.Field)
-		if laws[f].RHS != nil {
-			return nil, c.fail(key, "%s has two equations", fields[f])
-		}
-		laws[f] = law
-	}
-	for f, law := range laws {
-		if law.RHS == nil {
-			return nil, c.fail(key, "%s has no equation", fields[f])
-		}
-	}
-	return laws, nil
-}
-
 // simulate makes the record. maxWork is [simulate.Problem.MaxWork].
 func (c *Config) simulate(ctx context.Context, maxWork float64) (*dataset.Dataset, error) {
 	m, err := c.model()
 	if err != nil {
 		return nil, err
 	}
-	points := m.grid.Points()
-	var values [][]float64
-	if m.closedForm {
-		values, err = m.tabulate(ctx, points)
-	} else {
-		values, err = simulate.Solve(ctx, simulate.Problem{
-			Laws: m.laws, Initial: m.formulas, Grid: m.grid,
-			Tolerance: c.Data.Simulate.Tolerance, MaxWork: maxWork,
-		})
-	}
-	if errors.Is(err, fault.ErrInput) {
-		return nil, c.fail(simulateKey, "%w", err)
-	} else if err != nil {
-		return nil, err
-	}
-	var experiment dataset.Experiment
-	for _, field := range values {
-		experiment.Samples = append(experiment.Samples, dataset.Samples{At: points, Values: field})
-	}
-	return &dataset.Dataset{Coordinates: m.grid.Names(), Fields: m.fields, Experiments: []dataset.Experiment{experiment}}, nil
-}
-
-func (m *model) tabulate(ctx context.Context, points [][]float64) (values [][]float64, err error) {
-	values = make([][]float64, len(m.formulas))
-	for f, formula := range m.formulas {
-		if values[f], err = simulate.Tabulate(ctx, formula, m.grid.Names(), points); err != nil {
+	first, points := m.runs[0], m.grid.Points()
+	data := &dataset.Dataset{Coordinates: m.grid.Names(), Fields: slices.Concat(first.fields, first.inputs), Inputs: first.inputs}
+	for i, r := range m.runs {
+		r.problem.MaxWork = maxWork
+		values, err := r.values(ctx, points)
+		switch {
+		case errors.Is(err, fault.ErrInput) && len(m.runs) > 1:
+			return nil, c.fail(simulateKey, "experiment %d: %w", i+1, err)
+		case errors.Is(err, fault.ErrInput):
+			return nil, c.fail(simulateKey, "%w", err)
+		case err != nil:
 			return nil, err
 		}
+		var experiment dataset.Experiment
+		for _, field := range values {
+			experiment.Samples = append(experiment.Samples, dataset.Samples{At: points, Values: field})
+		}
+		data.Experiments = append(data.Experiments, experiment)
 	}
-	return values, nil
+	return data, nil
 }
 
-// Truth returns the equations behind simulated data, in the order of its
-// fields. It is for scoring only. It reports false if the config states no
-// equation, or one that is not a sum of terms.
+// Truth returns the top-level equations behind simulated data, in the order of
+// its fields, with inputs by their names. It is for scoring only. It reports
+// false if the config states no equation, or one that is not a sum of terms
+// in what the data holds.
 func (c *Config) Truth() ([]equation.Equation, bool) {
 	if c.Data.Simulate == nil {
 		return nil, false
@@ -177,10 +205,11 @@ func (c *Config) Truth() ([]equation.Equation, bool) {
 	if err != nil {
 		return nil, false
 	}
+	hidden := func(v equation.Variable) bool { return c.Data.Simulate.Potentials[v.Derivative.Field] != "" }
 	var truth []equation.Equation
 	for _, law := range m.laws {
 		e, ok := law.Equation()
-		if !ok {
+		if !ok || slices.ContainsFunc(law.RHS.Variables(), hidden) {
 			return nil, false
 		}
 		truth = append(truth, e)

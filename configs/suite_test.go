@@ -1,16 +1,20 @@
 package configs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/equation/simulate"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
@@ -23,56 +27,105 @@ func mustSuite(t testing.TB, name string, seed uint64) []*Config {
 	return cases
 }
 
-// A table is a case's clean field, differentiated by finite differences, which
-// share nothing with the simulator or the screen.
+// A table is one experiment's clean fields, differentiated by finite
+// differences, which share nothing with the simulator or the screen.
 type table struct {
-	times, places int
-	u             []float64
-	spacing       map[string]float64
+	grid    simulate.Grid
+	fields  []string
+	samples []dataset.Samples
+	// inside indexes some of the points that are far enough from the edges.
+	inside []int
 }
 
-func newTable(t testing.TB, c *Config) table {
+// newTables returns a table for each experiment.
+func newTables(t testing.TB, c *Config) []table {
 	t.Helper()
-	samples := mustClean(t, c).Experiments[0].Samples[0]
-	places := c.Data.Simulate.Grid["x"].Points
-	return table{len(samples.Values) / places, places, samples.Values, map[string]float64{
-		"t": samples.At[0][places] - samples.At[0][0], "x": samples.At[1][1] - samples.At[1][0],
-	}}
+	data := mustClean(t, c)
+	if err := data.Validate(); err != nil {
+		t.Fatal(err)
+	}
+	grid, err := c.grid()
+	if err != nil {
+		t.Fatal(err)
+	}
+	rng := rand.New(rand.NewPCG(1, 2))
+	inside := make([]int, 6000)
+	for a, axis := range grid {
+		margin := 8 // for a second derivative
+		if a > 0 && len(grid) == 2 {
+			margin = 4 * libraryOrder
+		}
+		for i := range inside {
+			inside[i] = inside[i]*axis.Points + margin + rng.IntN(axis.Points-2*margin)
+		}
+	}
+	var tables []table
+	for _, e := range data.Experiments {
+		tables = append(tables, table{grid, data.Fields, e.Samples, inside})
+	}
+	return tables
 }
 
-// derivative repeats an eighth-order central difference, and returns the values
-// at some of the points that are far enough from the edges.
+// derivative repeats an eighth-order central difference.
 func (tb table) derivative(d equation.Derivative) []float64 {
-	values := tb.u
+	stencil := map[int]float64{0: 1}
 	for _, coordinate := range d.Along {
-		stride := map[string]int{"t": tb.places, "x": 1}[coordinate]
-		next := make([]float64, len(values))
-		for k, weight := range []float64{4.0 / 5, -1.0 / 5, 4.0 / 105, -1.0 / 280} {
-			reach := (k + 1) * stride
-			inner := next[reach : len(next)-reach]
-			floats.AddScaled(inner, weight/tb.spacing[coordinate], values[2*reach:])
-			floats.AddScaled(inner, -weight/tb.spacing[coordinate], values[:len(inner)])
+		a := slices.Index(tb.grid.Names(), coordinate)
+		stride, at := tb.grid[a+1:].Size(), tb.samples[0].At[a]
+		next := map[int]float64{}
+		for offset, value := range stencil {
+			for k, weight := range []float64{4.0 / 5, -1.0 / 5, 4.0 / 105, -1.0 / 280} {
+				next[offset+(k+1)*stride] += value * weight / (at[stride] - at[0])
+				next[offset-(k+1)*stride] -= value * weight / (at[stride] - at[0])
+			}
 		}
-		values = next
+		stencil = next
 	}
-	var inside []float64
-	for i := 8; i < tb.times-8; i += 2 {
-		for j := 20; j < tb.places-20; j += 3 {
-			inside = append(inside, values[i*tb.places+j])
+	field, values := tb.samples[slices.Index(tb.fields, d.Field)].Values, make([]float64, len(tb.inside))
+	for offset, weight := range stencil {
+		for i, point := range tb.inside {
+			values[i] += weight * field[point+offset]
 		}
 	}
-	return inside
+	return values
 }
 
 func (tb table) evaluate(terms ...equation.Summand) []float64 {
 	sum := equation.Sum(terms, nil)
 	var inputs [][]float64
 	for _, v := range sum.Variables() {
-		inputs = append(inputs, tb.derivative(v.Derivative))
+		if v.Coordinate == "" {
+			inputs = append(inputs, tb.derivative(v.Derivative))
+			continue
+		}
+		at := make([]float64, len(tb.inside))
+		for i, point := range tb.inside {
+			at[i] = tb.samples[0].At[slices.Index(tb.grid.Names(), v.Coordinate)][point]
+		}
+		inputs = append(inputs, at)
 	}
-	values := tb.derivative(equation.Derivative{})
+	values := make([]float64, len(tb.inside))
 	sum.Evaluator().Eval(values, inputs)
 	return values
+}
+
+// check fails unless the table obeys an equation, and shows each of its terms.
+func (tb table) check(t *testing.T, e equation.Equation, minShare float64) {
+	t.Helper()
+	lhs := tb.derivative(e.LHS)
+	misfit := floats.Distance(lhs, tb.evaluate(e.Terms...), 2) / floats.Norm(lhs, 2)
+	var shares []float64
+	for _, s := range e.Terms {
+		shares = append(shares, rms(tb.evaluate(s))/rms(lhs))
+	}
+	t.Logf("%v: misfit %.1g, shares %.2f", e, misfit, shares)
+	// The differences themselves err by up to 0.6%, at the steep front.
+	if !(misfit < 0.01) {
+		t.Errorf("the record misses %v by %.2g", e, misfit)
+	}
+	if least := floats.MinIdx(shares); !(shares[least] > minShare) {
+		t.Errorf("%v is only %.2g of %v", e.Terms[least].Term, shares[least], e.LHS)
+	}
 }
 
 func TestEveryRecordSatisfiesItsEquation(t *testing.T) {
@@ -80,45 +133,77 @@ func TestEveryRecordSatisfiesItsEquation(t *testing.T) {
 	// The paper's grids are too coarse for finite differences.
 	finer := []string{"data.simulate.grid.t.points=201", "data.simulate.grid.x.points=235"}
 	cases := []*Config{mustLoad(t, "burgers", finer...), mustLoad(t, "kdv", finer...), mustLoad(t, "newell-whitehead", finer...)}
-	for _, c := range slices.Concat(cases, mustSuite(t, "canonical", 0), mustSuite(t, "null", 0), mustSuite(t, "random", 1)) {
-		truth, ok := c.Truth()
-		if !ok {
-			if c.Expect == nil {
-				t.Errorf("%s has nothing to be scored against", c.Name)
+	for _, suite := range Suites() {
+		if suite != "paper" && (suite != "space" || !testing.Short()) {
+			cases = append(cases, mustSuite(t, suite, 1)...)
+		}
+	}
+	// The published spiral diffuses little.
+	faintest := map[string]float64{"spiral": 0.06}
+	for _, c := range cases {
+		t.Run(c.Name, func(t *testing.T) {
+			if _, ok := c.Truth(); !ok && c.Expect == nil {
+				t.Error("it has nothing to be scored against")
 			}
-			continue
-		}
-		tb := newTable(t, c)
-		lhs := tb.derivative(truth[0].LHS)
-		misfit := floats.Distance(lhs, tb.evaluate(truth[0].Terms...), 2) / floats.Norm(lhs, 2)
-		t.Logf("%s: %.1g", c.Name, misfit)
-		// The differences themselves err by up to 0.6%, at the steep front.
-		if !(misfit < 0.01) {
-			t.Errorf("%s misses %v by %.2g", c.Name, truth[0], misfit)
-		}
-		for _, s := range truth[0].Terms {
-			if share := rms(tb.evaluate(s)) / rms(lhs); !(share > 0.1) {
-				t.Errorf("%s: %v is only %.2g of the left side", c.Name, s.Term, share)
+			for i, tb := range newTables(t, c) {
+				own := *c
+				if s := c.Data.Simulate; s.Experiments != nil {
+					own.Data.Simulate = new(s.with(s.Experiments[i]))
+				}
+				truth, _ := own.Truth()
+				for _, e := range truth {
+					tb.check(t, e, cmp.Or(faintest[c.Name], 0.1))
+				}
 			}
-		}
+		})
 	}
 }
 
-// libraryMisfit is the least relative residual of u_t that any size terms of the
-// default library leave, over all subsets but those that hold all of except.
+// libraryMisfit is subsetMisfit for u, with the default library of one field on a line.
 func libraryMisfit(tb table, size int, except []equation.Summand) (float64, []equation.Term) {
 	var library []equation.Term
-	var columns [][]float64
 	for order := range libraryOrder + 1 {
 		for power := range libraryOrder + 1 {
-			term := equation.Product(
+			library = append(library, equation.Product(
 				equation.Factor{Derivative: equation.Derivative{Field: "u"}, Power: power},
-				equation.Factor{Derivative: equation.D("u", "x", order), Power: min(order, 1)})
-			library = append(library, term)
-			columns = append(columns, tb.evaluate(equation.Summand{Term: term, Coefficient: 1}))
+				equation.Factor{Derivative: equation.D("u", "x", order), Power: min(order, 1)}))
 		}
 	}
-	columns = append(columns, tb.derivative(equation.D("u", "t", 1)))
+	return subsetMisfit(tb, "u", library, size, except)
+}
+
+// cubicLibrary has the products of up to three fields, each alone and times any
+// first or second derivative along an axis of space.
+func cubicLibrary(tb table) []equation.Term {
+	powers := []equation.Term{{}}
+	for range 3 {
+		for _, power := range powers {
+			for _, field := range tb.fields {
+				if term := power.Times(equation.Derivative{Field: field}.Term()); !slices.ContainsFunc(powers, term.Equal) {
+					powers = append(powers, term)
+				}
+			}
+		}
+	}
+	library := slices.Clone(powers)
+	for _, power := range powers {
+		for _, field := range tb.fields {
+			for _, axis := range tb.grid[1:] {
+				library = append(library, power.Times(equation.D(field, axis.Name, 1).Term()), power.Times(equation.D(field, axis.Name, 2).Term()))
+			}
+		}
+	}
+	return library
+}
+
+// subsetMisfit is the least relative residual of a field's rate that any size
+// terms of a library leave, over all subsets but those that hold all of except.
+func subsetMisfit(tb table, field string, library []equation.Term, size int, except []equation.Summand) (float64, []equation.Term) {
+	var columns [][]float64
+	for _, term := range library {
+		columns = append(columns, tb.evaluate(equation.Summand{Term: term, Coefficient: 1}))
+	}
+	columns = append(columns, tb.derivative(equation.D(field, "t", 1)))
 	n := len(columns)
 	gram := make([]float64, n*n)
 	for i, a := range columns {
@@ -157,7 +242,7 @@ func TestCanonicalCasesHaveNoExactRival(t *testing.T) {
 	t.Parallel()
 	for _, c := range mustSuite(t, "canonical", 0) {
 		truth, _ := c.Truth()
-		misfit, terms := libraryMisfit(newTable(t, c), len(truth[0].Terms), truth[0].Terms)
+		misfit, terms := libraryMisfit(newTables(t, c)[0], len(truth[0].Terms), truth[0].Terms)
 		t.Logf("%s: %.2g %v", c.Name, misfit, terms)
 		if !(misfit > 0.02) {
 			t.Errorf("%s: %v fits to %.2g", c.Name, terms, misfit)
@@ -168,13 +253,21 @@ func TestCanonicalCasesHaveNoExactRival(t *testing.T) {
 func TestNullCasesAreWhatTheyClaim(t *testing.T) {
 	t.Parallel()
 	for _, c := range mustSuite(t, "null", 0) {
-		tb := newTable(t, c)
+		tb := newTables(t, c)[0]
 		switch truth, _ := c.Truth(); {
+		case len(tb.grid) != 2 || len(tb.fields) > 1:
+			for _, field := range tb.fields {
+				misfit, terms := subsetMisfit(tb, field, cubicLibrary(tb), 4, nil)
+				t.Logf("%s: %.2g %v", c.Name, misfit, terms)
+				if !(misfit > 0.3) {
+					t.Errorf("%s: %v fits %s_t to %.2g", c.Name, terms, field, misfit)
+				}
+			}
 		case slices.Equal(c.Expect, []string{"ambiguous"}):
 			if misfit, _ := libraryMisfit(tb, 1, truth[0].Terms); !(misfit < 1e-4) {
 				t.Errorf("%s has no rival: the best leaves %.2g", c.Name, misfit)
 			}
-		case rms(tb.u) > 0:
+		case rms(tb.samples[0].Values) > 0:
 			misfit, terms := libraryMisfit(tb, 4, nil)
 			t.Logf("%s: %.2g %v", c.Name, misfit, terms)
 			if !(misfit > 0.3) {

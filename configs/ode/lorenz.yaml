@@ -1,4 +1,4 @@
-# The Lorenz system, read at 2000 even times.
+# The Lorenz system, read at uneven times.
 data:
   simulate:
     equation:
@@ -7,5 +7,6 @@ data:
       - z_t = x*y - 8/3*z
     initial: {x: -8, y: 7, z: 27}
     grid:
-      t: {to: 10, points: 2000}
-  noise: 0.2
+      t: {to: 20, points: 20000}
+  noise: 0.1
+  samples: 1000

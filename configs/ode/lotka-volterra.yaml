@@ -6,5 +6,6 @@ data:
       - y_t = 0.2*x*y - 0.6*y
     initial: {x: 10, y: 1}
     grid:
-      t: {to: 30, points: 2000}
+      t: {to: 30, points: 20000}
   noise: 0.1
+  samples: 1000

@@ -6,6 +6,7 @@ data:
       - w_t = -4*sin(q) - 0.2*w
     initial: {q: 3, w: 0}
     grid:
-      t: {to: 20, points: 2000}
+      t: {to: 20, points: 20000}
   noise: 0.1
+  samples: 1000
 library: {functions: [sin, cos]}

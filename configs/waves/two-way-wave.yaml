@@ -1,4 +1,4 @@
-# Pulses that cross obey an equation of second order in time, and none of first.
+# Two pulses that cross, in closed form.
 data:
   simulate:
     equation: u_tt = u_xx
@@ -9,4 +9,3 @@ data:
       x: {to: 10, points: 256}
   noise: 0.2
   samples: 2000
-expect: [none]

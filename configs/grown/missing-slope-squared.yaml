@@ -1,4 +1,5 @@
-# The Kardar-Parisi-Zhang term u_x^2 is not in the library.
+# The Kardar-Parisi-Zhang equation with little diffusion and much noise. Its term
+# u_x^2 is missing from the default library.
 data:
   simulate:
     equation: u_t = 0.1*u_xx + 0.5*u_x^2
@@ -9,4 +10,3 @@ data:
       x: {period: 2*pi, points: 256}
   noise: 0.2
   samples: 2000
-expect: [none]
