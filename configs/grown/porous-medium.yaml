@@ -1,4 +1,5 @@
-# Gas spreads through a porous medium, faster where it is denser.
+# Gas spreads through a porous medium, faster where it is denser. Nonlinear diffusion
+# is stiff, so the modes are fixed.
 data:
   simulate:
     equation: u_t = u*u_xx + u_x^2
@@ -7,5 +8,6 @@ data:
     grid:
       t: {to: 2, points: 101}
       x: {period: 20, points: 256}
+    modes: 128
   noise: 0.05
   samples: 4000
