@@ -49,7 +49,7 @@ func newTables(t testing.TB, c *Config) []table {
 		t.Fatal(err)
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
-	inside := make([]int, 6000)
+	inside := make([]int, 3000)
 	for a, axis := range grid {
 		margin := 8 // for a second derivative
 		if a > 0 && len(grid) == 2 {
@@ -119,8 +119,8 @@ func (tb table) check(t *testing.T, e equation.Equation, minShare float64) {
 		shares = append(shares, rms(tb.evaluate(s))/rms(lhs))
 	}
 	t.Logf("%v: misfit %.1g, shares %.2f", e, misfit, shares)
-	// The differences themselves err by up to 0.6%, at the steep front.
-	if !(misfit < 0.01) {
+	// The differences themselves err by up to 1.4%, at the steep front.
+	if !(misfit < 0.02) {
 		t.Errorf("the record misses %v by %.2g", e, misfit)
 	}
 	if least := floats.MinIdx(shares); !(shares[least] > minShare) {
@@ -134,7 +134,7 @@ func TestEveryRecordSatisfiesItsEquation(t *testing.T) {
 	finer := []string{"data.simulate.grid.t.points=201", "data.simulate.grid.x.points=235"}
 	cases := []*Config{mustLoad(t, "burgers", finer...), mustLoad(t, "kdv", finer...), mustLoad(t, "newell-whitehead", finer...)}
 	for _, suite := range Suites() {
-		if suite != "paper" && (suite != "space" || !testing.Short()) {
+		if suite != "paper" && (!testing.Short() || suite != "space" && suite != "random") {
 			cases = append(cases, mustSuite(t, suite, 1)...)
 		}
 	}

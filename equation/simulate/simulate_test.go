@@ -35,6 +35,28 @@ func circle(duration float64, points int) Grid {
 	return Grid{{"t", 0, duration, 11, 0}, {"x", 0, 2 * math.Pi, points + 1, 2 * math.Pi}}
 }
 
+// box has the given points over a period of 2π, along each of x, y and z in turn.
+func box(duration float64, points ...int) Grid {
+	grid := Grid{{"t", 0, duration, 3, 0}}
+	for a, n := range points {
+		grid = append(grid, Axis{"xyz"[a : a+1], 0, 2 * math.Pi, n, 2 * math.Pi})
+	}
+	return grid
+}
+
+func TestRoundingDoesNotGrowInAPlane(t *testing.T) {
+	// An imaginary part of u would grow as exp(t), unseen by u^3.
+	p := problem(t, box(60, 8, 8), "u_t = 0.1*u_xx + 0.1*u_yy + u - u^3", "1 + 0.1*exp(sin(x + 1) + cos(y))")
+	p.Modes, p.Tolerance = 12, 1e-4
+	got, err := Solve(t.Context(), p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if last := got[0][128:]; !(floats.Max(last)-1 < 1e-6 && 1-floats.Min(last) < 1e-6) {
+		t.Errorf("u ends between %g and %g, not at 1", floats.Min(last), floats.Max(last))
+	}
+}
+
 func TestSolveMatchesClosedForms(t *testing.T) {
 	const coleHopf = "0.2*exp(-0.1*t)*sin(x)/(1.1 + exp(-0.1*t)*cos(x))"
 	line := Grid{{"t", 1, 3, 5, 0}, {"x", -4, 12, 33, 64}}
@@ -43,17 +65,35 @@ func TestSolveMatchesClosedForms(t *testing.T) {
 		// texts holds each field's law and its solution, which is also its start.
 		texts []string
 	}{
-		"stiff and linear":      {circle(1, 64), []string{"u_t = u_xxx - 0.1*u_xxxx", "exp(-0.1*t)*sin(x - t) + exp(-1000*t)*sin(10*x - 1000*t)"}},
-		"burgers":               {circle(5, 64), []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
-		"fewer points than all": {circle(5, 6), []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
-		"odd count of points":   {circle(5, 7), []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
-		"points off the period": {Grid{{"t", 0, 5, 3, 0}, {"x", -1, 9, 40, 2 * math.Pi}}, []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
-		"tiny units":            {circle(5e-9, 64), []string{"u_t = 1e8*u_xx - 1e18*u*u_x", "let t = 1e9*t; 1e-9*" + coleHopf}},
-		"large offset":          {circle(5, 64), []string{"u_t = u_xx + u_x^2", "300 + log(2 + exp(-t)*cos(x))"}},
-		"soliton":               {line, []string{"u_t = -6*u*u_x - u_xxx", "sech((x - 2*t)/sqrt(2))^2"}},
-		"slope squared":         {circle(1, 64), []string{"u_t = u_xx + u_x^2", "log(2 + exp(-t)*cos(x))"}},
-		"forced from rest":      {circle(2, 128), []string{"u_t = 0.001*u_xx + (cos(t) + 1.024*sin(t))*cos(32*x)", "sin(t)*cos(32*x)"}},
-		"function of the field": {circle(2, 8), []string{"u_t = u_xx + exp(-u)", "log(t + 2)"}},
+		"stiff and linear":        {circle(1, 64), []string{"u_t = u_xxx - 0.1*u_xxxx", "exp(-0.1*t)*sin(x - t) + exp(-1000*t)*sin(10*x - 1000*t)"}},
+		"burgers":                 {circle(5, 64), []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
+		"fewer points than all":   {circle(5, 6), []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
+		"odd count of points":     {circle(5, 7), []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
+		"points off the period":   {Grid{{"t", 0, 5, 3, 0}, {"x", -1, 9, 40, 2 * math.Pi}}, []string{"u_t = 0.1*u_xx - u*u_x", coleHopf}},
+		"tiny units":              {circle(5e-9, 64), []string{"u_t = 1e8*u_xx - 1e18*u*u_x", "let t = 1e9*t; 1e-9*" + coleHopf}},
+		"large offset":            {circle(5, 64), []string{"u_t = u_xx + u_x^2", "300 + log(2 + exp(-t)*cos(x))"}},
+		"soliton":                 {line, []string{"u_t = -6*u*u_x - u_xxx", "sech((x - 2*t)/sqrt(2))^2"}},
+		"slope squared":           {circle(1, 64), []string{"u_t = u_xx + u_x^2", "log(2 + exp(-t)*cos(x))"}},
+		"forced from rest":        {circle(2, 128), []string{"u_t = 0.001*u_xx + (cos(t) + 1.024*sin(t))*cos(32*x)", "sin(t)*cos(32*x)"}},
+		"function of the field":   {circle(2, 8), []string{"u_t = u_xx + exp(-u)", "log(t + 2)"}},
+		"mixed derivative":        {box(2, 12, 7), []string{"u_t = u_xx + 0.5*u_xy + 0.2*u_yy - u_y", "exp(-2.8*t)*sin(x + 2*(y - t)) + exp(-2.8*t)*cos(2*x - 3*(y - t))"}},
+		"unequal periods":         {Grid{{"t", 0, 1, 3, 0}, {"x", -1, 4, 9, 2}, {"y", 1, 2, 6, 5}}, []string{"u_t = u_y - u_x", "exp(sin(pi*(x - t)))*cos(0.4*pi*(y + t))"}},
+		"oblique burgers":         {box(2, 10, 9), []string{"u_t = 0.1*u_xx - 2*u*u_x - u*u_y", "let x = x - y; 0.2*exp(-0.1*t)*sin(x)/(3 + exp(-0.1*t)*cos(x))"}},
+		"sharpens along one axis": {box(1, 8, 16), []string{"u_t = -u_x + 4*cos(2*y)*u", "exp(4*t*cos(2*y))*sin(x - t)"}},
+		"3D heat": {box(1, 5, 6, 7), []string{
+			"u_t = u_xx + 0.5*u_yy + 0.25*u_zz + 0.1*u_xz", "exp(-4.95*t)*sin(x - 2*y - 3*z) + exp(-4.05*t)*cos(2*x - z) + exp(-0.5*t)*sin(y)",
+		}},
+		"wave":              {circle(5, 32), []string{"u_tt = 4*u_xx", "exp(sin(x - 2*t)) + cos(3*x + 6*t) + 0.3*t"}},
+		"struck flat":       {circle(5, 32), []string{"u_tt = u_xx", "sin(t)*sin(x)"}},
+		"tiny wave":         {circle(5e-9, 32), []string{"u_tt = 1e18*u_xx", "let t = 1e9*t; 1e-9*(sin(x - t) + t)"}},
+		"stiff beam":        {circle(1, 64), []string{"u_tt = -u_xxxx", "sin(x - t) + cos(20*x)*cos(400*t)"}},
+		"membrane":          {box(2, 9, 8), []string{"u_tt = u_xx + u_yy", "sin(3*x - 4*y - 5*t) + cos(x)*cos(t)"}},
+		"telegraph":         {circle(3, 16), []string{"u_tt = u_xx - 4*u_t", "exp(-2*t)*((1 + t)*sin(2*x) + cosh(sqrt(3)*t)*cos(x) + sin(sqrt(5)*t)*cos(3*x))"}},
+		"wave in a current": {circle(3, 16), []string{"u_tt = 2*u_xx - u_xt", "sin(x + t) + cos(2*x - 4*t)"}},
+		"breather":          {Grid{{"t", 0, 4, 5, 0}, {"x", -8, 8, 33, 80}}, []string{"u_tt = u_xx - sin(u)", "4*atan(4/3*sin(0.6*t + 1)*sech(0.8*x))"}},
+		"forced oscillator": {Grid{{"t", 0, 20, 41, 0}}, []string{"u_tt = -5*u - 2*u_t + 17*cos(2*t)", "cos(2*t) + 4*sin(2*t) + exp(-t)*cos(2*t)"}},
+		"nonlinear drag":    {Grid{{"t", 0, 3, 7, 0}}, []string{"u_tt = -2*u*u_t", "tanh(t)"}},
+		"mixed orders":      {circle(2, 16), []string{"u_tt = v_x", "sin(x - t)", "v_t = u_xt", "cos(x - t)"}},
 		"two fields": {circle(1, 32), []string{
 			"u_t = -0.5*v_xx - (u^2 + v^2)*v", "0.5*cos(2*x - 1.75*t)",
 			"v_t = 0.5*u_xx + (u^2 + v^2)*u", "0.5*sin(2*x - 1.75*t)",
@@ -61,6 +101,12 @@ func TestSolveMatchesClosedForms(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := problem(t, test.grid, test.texts...)
+			p.Velocities = map[string]*equation.Expression{}
+			for f, law := range p.Laws {
+				if len(law.LHS.Along) == 2 {
+					p.Velocities[law.LHS.Field] = p.Initial[f].Along("t")
+				}
+			}
 			fields, err := Solve(t.Context(), p)
 			if err != nil {
 				t.Fatal(err)
@@ -136,7 +182,7 @@ func TestSolveRefusesWhatItCannotDo(t *testing.T) {
 }
 
 func TestStepsAllocateNothingAndStopWhenCancelled(t *testing.T) {
-	p := problem(t, circle(1, 16), "u_t = u_xx - u*u_x + sin(u + t)", "sin(x)")
+	p := problem(t, box(1, 4, 4), "u_t = u_xx - u*u_y + sin(v + t)", "sin(x)", "v_tt = v_yy - u*v_t", "cos(y)")
 	p.Tolerance, p.MaxWork = defaultTolerance, defaultMaxWork
 	ctx, cancel := context.WithCancel(t.Context())
 	in, err := newIntegrator(ctx, p)
