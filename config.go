@@ -8,7 +8,7 @@ import (
 // OptionsFor returns the options that a config sets, with its terms read in the
 // data's names. It passes on nothing of how the data was made.
 func OptionsFor(config *configs.Config, data *dataset.Dataset) (Options, error) {
-	terms, require, forbid, err := config.Terms(data)
+	spec, err := config.Spec(data)
 	if err != nil {
 		return Options{}, err
 	}
@@ -17,12 +17,13 @@ func OptionsFor(config *configs.Config, data *dataset.Dataset) (Options, error) 
 		Recipe:      config.Recipe,
 		Sparsity:    config.Sparsity.Estimator(),
 		NoReferee:   config.Sparsity.Referee != nil && !*config.Sparsity.Referee,
-		Functions:   config.Library.Functions,
-		Degree:      config.Library.Degree,
-		Order:       config.Library.Order,
-		Terms:       terms,
-		Require:     require,
-		Forbid:      forbid,
+		Degree:      spec.Degree,
+		Order:       spec.Order,
+		Left:        spec.Left,
+		Functions:   spec.Functions,
+		Knowledge:   spec.Knowledge,
+		Equations:   spec.Equations,
+		NoGrowth:    spec.NoGrowth,
 		MaxSteps:    config.Training.MaxSteps,
 		Seed:        config.Seed,
 	}, nil

@@ -3,10 +3,12 @@ package deepmod
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sindy"
 	"github.com/deepmod-go/deepmod/training"
 )
@@ -20,22 +22,49 @@ func Discover(ctx context.Context, data *dataset.Dataset, options Options) (*Res
 	if err := data.Validate(); err != nil {
 		return nil, err
 	}
-	outcome, err := search(ctx, data, options)
-	if err != nil {
-		return nil, err
+	var result *Result
+	var failure error
+	for _, derivatives := range options.ways(data) {
+		s := searcher{options, derivatives, options.library()}
+		outcome, err := s.searchAll(ctx, data)
+		switch {
+		case errors.Is(err, ErrInput): // the next way may take what this one does not
+			failure = err
+			continue
+		case err != nil:
+			return nil, err
+		case result == nil || outcome.Verdict == Found || result.Verdict == None && outcome.Verdict != None:
+			result = &Result{Format: Format, Outcome: outcome, Derivatives: derivatives, Seed: options.Seed}
+		}
+		// A surrogate has more terms to offer than the weak form, but takes fewer samples.
+		if result.Verdict == Found || result.Verdict == Ambiguous && isLarge(data) {
+			break
+		}
 	}
-	return &Result{Format: Format, Outcome: outcome, Derivatives: options.derivatives(data), Seconds: time.Since(start).Seconds(), Seed: options.Seed}, nil
+	if result == nil {
+		return nil, failure
+	}
+	result.Seconds = time.Since(start).Seconds()
+	return result, nil
 }
 
-func search(ctx context.Context, data *dataset.Dataset, options Options) (Outcome, error) {
-	if options.derivatives(data) == network {
-		settings, err := options.forNetwork(data)
+// A searcher is one way to take derivatives, with its library.
+type searcher struct {
+	options     Options
+	derivatives string
+	spec        library.Spec
+}
+
+// search shares the coefficients among the experiments.
+func (s searcher) search(ctx context.Context, data *dataset.Dataset) (Outcome, error) {
+	if s.derivatives == network || s.derivatives == spline {
+		settings, err := s.forSurrogates()
 		if err != nil {
 			return Outcome{}, err
 		}
 		return training.Run(ctx, data, settings)
 	}
-	settings, err := options.forGrids(data)
+	settings, err := s.forGrids()
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -56,7 +56,7 @@ func check(t *testing.T, result *deepmod.Result, truth string, tolerance float64
 		fields = append(fields, e.LHS.Field)
 	}
 	for f, law := range laws {
-		want, err := equation.Parse(law, fields, slices.DeleteFunc([]string{"t", "x"}, func(name string) bool { return slices.Contains(fields, name) }))
+		want, err := equation.Parse(law, append(fields, "f"), slices.DeleteFunc([]string{"t", "x", "y"}, func(name string) bool { return slices.Contains(fields, name) }))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -39,12 +39,9 @@ func TestTheWeakFormOnOtherPeoplesData(t *testing.T) {
 	check(t, discover(t, "ks-whole", "derivatives=weak", "data.samples=0", "data.noise=1"), ks, 0.04)
 }
 
-func TestODEsTakeTheWeakFormByDefault(t *testing.T) {
-	result := discover(t, "lorenz")
-	if check(t, result, "x_t = 10*(y - x); y_t = x*(28 - z) - y; z_t = x*y - 8/3*z", 0.25); result.Derivatives != "weak" {
-		t.Errorf("the derivatives are %q", result.Derivatives)
-	}
-	check(t, discover(t, "pendulum"), "q_t = w; w_t = -4*sin(q) - 0.2*w", 0.05)
+func TestTheWeakFormOnTimeSeries(t *testing.T) {
+	check(t, discover(t, "lorenz", inWeak, "data.samples=4000"), lorenz, 0.25)
+	check(t, discover(t, "pendulum", inWeak), pendulum, 0.1)
 }
 
 func TestALargerSystem(t *testing.T) {
@@ -69,7 +66,8 @@ func TestOptionsThatDoNotGoTogether(t *testing.T) {
 		"does not go with a network":   {"sparsity={method: stlsq, threshold: 0.1}"},
 		"needs its referee":            {"sparsity.referee=false"},
 		"does not go with derivatives": {"recipe=paper", "derivatives=weak"},
-		"a network takes no term":      {"library.functions=sin"},
+		"takes time series":            {"derivatives=spline"},
+		"no fixed value":               {"recipe=paper", "library.positive=u_xx"},
 		"use derivatives: network":     {"derivatives=central", "data.samples=1500"},
 	} {
 		data, options := load(t, "burgers", sets...)

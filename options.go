@@ -15,82 +15,100 @@ import (
 
 // Options tune a discovery. The zero value is the default, and suits any data.
 type Options struct {
-	// Derivatives is "network", or for data on a full grid "weak", "polynomial",
-	// "central" or "forward". The default is the network for one field along one
-	// coordinate of space from one experiment, and otherwise the weak form.
+	// Derivatives is "network", "spline" for time series, or for data on a full grid
+	// "weak", "polynomial", "central" or "forward". The default follows the data's shape.
 	Derivatives string
-	// Recipe is "auto" (the default) or "paper", and goes with the network.
+	// Recipe is "auto" (the default) or "paper", which goes with the network.
 	Recipe string
 	// Sparsity chooses the estimator.
 	Sparsity sparsity.Method
 	// NoReferee lets the estimator's own choice stand in the weak form, where
 	// it would only make proposals.
 	NoReferee bool
-	// Degree is the highest power of a field in the library, and Order the
-	// highest derivative in space. Nil means 5, or a degree of 3 for an ODE or
-	// several fields, and of 2 for more than 5 fields.
+	// Degree is the highest power of the fields in the library, and Order the
+	// highest derivative in space. Nil leaves them to the data's shape.
 	Degree, Order *int
-	// Functions adds "sin", "cos" or "exp" of each field to the library. The network takes none.
+	// Left has the left sides that are known, such as u_tt. With none, the first
+	// derivative in time is tried, and then the second.
+	Left []equation.Derivative
+	// Functions adds "sin", "cos" or "exp" of each field to the library.
 	Functions []string
-	// Terms join the library, Forbid leaves it, and Require is in every equation.
-	Terms, Require, Forbid []equation.Term
-	// MaxSteps caps the steps of the network's optimiser. Zero means no cap.
+	// Knowledge holds for every equation, and an entry of Equations for one field's.
+	Knowledge
+	Equations map[string]Knowledge
+	// NoGrowth keeps the library as it is, when nothing in it explains the data.
+	NoGrowth bool
+	// MaxSteps caps the steps of the optimiser. Zero means no cap.
 	MaxSteps int
 	Seed     uint64
 	// Threads limits the cores used, and does not change the result. Zero
 	// means all of them.
 	Threads int
-	// Progress, if set, is called often while a network trains, from the
+	// Progress, if set, is called often while a network or a spline is fitted, from the
 	// goroutine that called Discover.
 	Progress func(Progress)
 }
 
-// Progress is a snapshot of a running discovery.
-type Progress = finding.Progress
+type (
+	// Knowledge is what is known of an equation: terms to offer, require or forbid, and their signs or values.
+	Knowledge = library.Knowledge
+	// Progress is a snapshot of a running discovery.
+	Progress = finding.Progress
+)
 
-const network = "network"
+const (
+	network = string(training.Network)
+	spline  = string(training.Splines)
+	weak    = string(sindy.Weak)
+)
 
-// derivatives settles the default for some valid data.
-func (o Options) derivatives(data *dataset.Dataset) string {
-	if o.Derivatives == "" && o.Recipe != string(training.Paper) && !training.Takes(data) {
-		return string(sindy.Weak)
+// ways lists the ways to take the derivatives of valid data, in the order in which they are tried.
+func (o Options) ways(data *dataset.Dataset) []string {
+	isSeries := len(data.Coordinates) == 1
+	switch {
+	case o.Derivatives != "":
+		return []string{o.Derivatives}
+	case o.Recipe == string(training.Paper), len(data.Fields) == 1 && len(data.Coordinates) == 2 && len(data.Experiments) == 1:
+		return []string{network}
+	case o.NoReferee || o.Sparsity.Fixed():
+		return []string{weak}
+	case isSeries && isLarge(data):
+		return []string{weak, spline}
+	case isSeries:
+		return []string{spline}
 	}
-	return cmp.Or(o.Derivatives, network)
+	// The weak form refuses at once what is no full grid.
+	return []string{weak, network}
 }
 
-func (o Options) library(data *dataset.Dataset) library.Spec {
-	degree := library.DefaultDegree
-	if len(data.Coordinates) == 1 || len(data.Fields) > 1 {
-		degree = library.DefaultSystemDegree
-		if len(data.Fields) > library.MostFieldsForCubes {
-			degree--
-		}
-	}
-	return library.Spec{
-		Degree: *cmp.Or(o.Degree, &degree), Order: *cmp.Or(o.Order, new(library.DefaultOrder)),
-		Functions: o.Functions, Terms: o.Terms, Require: o.Require, Forbid: o.Forbid,
-	}
+// isLarge reports whether a surrogate would have to leave out samples.
+func isLarge(data *dataset.Dataset) bool { return data.Count(0) > training.MaxSamples }
+
+func (o Options) library() library.Spec {
+	return library.Spec{Degree: o.Degree, Order: o.Order, Left: o.Left, Functions: o.Functions, Knowledge: o.Knowledge, Equations: o.Equations, NoGrowth: o.NoGrowth}
 }
 
-func (o Options) forNetwork(data *dataset.Dataset) (training.Settings, error) {
+func (s searcher) forSurrogates() (training.Settings, error) {
+	o := s.options
 	switch {
 	case o.Sparsity.Fixed():
-		return training.Settings{}, fault.Input("a fixed alpha or threshold does not go with a network; on a grid, use derivatives: weak, polynomial, central or forward")
+		return training.Settings{}, fault.Input("a fixed alpha or threshold does not go with a %s; on a grid, use derivatives: weak, polynomial, central or forward", s.derivatives)
 	case o.NoReferee && o.Recipe != string(training.Paper):
 		return training.Settings{}, fault.Input("the recipe auto needs its referee; recipe: paper has none")
 	}
 	return training.Settings{
-		Recipe: cmp.Or(training.Recipe(o.Recipe), training.Auto), Library: o.library(data), Method: o.Sparsity,
+		Recipe: cmp.Or(training.Recipe(o.Recipe), training.Auto), Surrogate: training.Surrogate(s.derivatives), Library: s.spec, Method: o.Sparsity,
 		MaxSteps: o.MaxSteps, Threads: o.Threads, Seed: o.Seed, Progress: o.Progress,
 	}, nil
 }
 
-func (o Options) forGrids(data *dataset.Dataset) (sindy.Settings, error) {
+func (s searcher) forGrids() (sindy.Settings, error) {
+	o := s.options
 	if o.Recipe != "" && o.Recipe != string(training.Auto) {
-		return sindy.Settings{}, fault.Input("the recipe %q does not go with derivatives: %s", o.Recipe, o.derivatives(data))
+		return sindy.Settings{}, fault.Input("the recipe %q does not go with derivatives: %s", o.Recipe, s.derivatives)
 	}
 	return sindy.Settings{
-		Derivatives: sindy.Derivatives(o.derivatives(data)), Library: o.library(data), Method: o.Sparsity, NoReferee: o.NoReferee,
+		Derivatives: sindy.Derivatives(s.derivatives), Library: s.spec, Method: o.Sparsity, NoReferee: o.NoReferee,
 		Threads: o.Threads, Seed: o.Seed,
 	}, nil
 }

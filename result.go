@@ -23,6 +23,8 @@ type (
 	Verdict = finding.Verdict
 	// A Rival is another set of equations that the data does not rule out.
 	Rival = finding.Rival
+	// An Experiment is the equations of one run of the system.
+	Experiment = finding.Experiment
 	// Noise is the estimated measurement noise of one field.
 	Noise = finding.Noise
 )

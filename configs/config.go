@@ -25,17 +25,6 @@ type Config struct {
 	origins map[string]string
 }
 
-// Library chooses the candidate terms. A nil Degree or Order means the default.
-type Library struct {
-	Degree    *int     `yaml:"degree,omitempty"`
-	Order     *int     `yaml:"order,omitempty"`
-	LHS       string   `yaml:"lhs,omitempty"`
-	Functions []string `yaml:"functions,omitempty,flow"`
-	Terms     []string `yaml:"terms,omitempty,flow"`
-	Require   []string `yaml:"require,omitempty,flow"`
-	Forbid    []string `yaml:"forbid,omitempty,flow"`
-}
-
 // Sparsity chooses the estimator that selects terms.
 type Sparsity struct {
 	Method string `yaml:"method,omitempty"`

@@ -99,7 +99,9 @@ func allocate(v reflect.Value) reflect.Value {
 func fieldsByKey(v reflect.Value) map[string]reflect.Value {
 	fields := map[string]reflect.Value{}
 	for field, value := range v.Fields() {
-		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" && key != "-" {
+		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); field.Anonymous {
+			maps.Copy(fields, fieldsByKey(value))
+		} else if key != "" && key != "-" {
 			fields[key] = value
 		}
 	}

@@ -1,39 +1,82 @@
 package configs
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/library"
 )
 
-// Terms parses library.terms, library.require and library.forbid, and checks
-// library.lhs, with the names that the data has.
-func (c *Config) Terms(data *dataset.Dataset) (terms, require, forbid []equation.Term, err error) {
-	if lhs := c.Library.LHS; lhs != "" && !slices.Contains(data.Fields, strings.TrimSuffix(lhs, "_"+equation.Time)) {
-		return nil, nil, nil, c.fail("library.lhs", "%s is not a derivative of %s", lhs, strings.Join(data.Fields, " or "))
-	}
-	if terms, err = c.parseTerms("library.terms", c.Library.Terms, data); err != nil {
-		return nil, nil, nil, err
-	}
-	if require, err = c.parseTerms("library.require", c.Library.Require, data); err != nil {
-		return nil, nil, nil, err
-	}
-	if forbid, err = c.parseTerms("library.forbid", c.Library.Forbid, data); err != nil {
-		return nil, nil, nil, err
-	}
-	return terms, require, forbid, nil
+// Library chooses the candidate terms. A nil Degree, Order or Grow means the default.
+type Library struct {
+	Degree    *int     `yaml:"degree,omitempty"`
+	Order     *int     `yaml:"order,omitempty"`
+	LHS       []string `yaml:"lhs,omitempty,flow"`
+	Functions []string `yaml:"functions,omitempty,flow"`
+	Grow      *bool    `yaml:"grow,omitempty"`
+	// Knowledge holds for every equation, and an entry of Equations for one field's.
+	Knowledge `yaml:",inline"`
+	Equations map[string]Knowledge `yaml:"equations,omitempty"`
 }
 
-func (c *Config) parseTerms(key string, texts []string, data *dataset.Dataset) ([]equation.Term, error) {
-	var terms []equation.Term
-	for _, text := range texts {
-		term, err := equation.ParseTerm(text, data.Fields, data.Coordinates)
-		if err != nil {
-			return nil, c.fail(key, "%w", err)
+// Knowledge is [library.Knowledge] as text.
+type Knowledge struct {
+	Terms    []string           `yaml:"terms,omitempty,flow"`
+	Require  []string           `yaml:"require,omitempty,flow"`
+	Forbid   []string           `yaml:"forbid,omitempty,flow"`
+	Shared   []string           `yaml:"shared,omitempty,flow"`
+	Positive []string           `yaml:"positive,omitempty,flow"`
+	Negative []string           `yaml:"negative,omitempty,flow"`
+	Fixed    map[string]float64 `yaml:"fixed,omitempty,flow"`
+}
+
+// Spec parses the library's keys, with the names that the data has.
+func (c *Config) Spec(data *dataset.Dataset) (spec library.Spec, err error) {
+	l := c.Library
+	spec = library.Spec{Degree: l.Degree, Order: l.Order, Functions: l.Functions, NoGrowth: l.Grow != nil && !*l.Grow}
+	for _, text := range l.LHS {
+		left, ok := equation.ParseDerivative(text, data.States(), data.Coordinates)
+		if !ok {
+			return spec, c.fail("library.lhs", "%s is not a derivative of %s", text, strings.Join(data.States(), " or "))
 		}
-		terms = append(terms, term)
+		spec.Left = append(spec.Left, left)
 	}
-	return terms, nil
+	if spec.Knowledge, err = c.parseKnowledge("library", l.Knowledge, data); err != nil || len(l.Equations) == 0 {
+		return spec, err
+	}
+	spec.Equations = map[string]library.Knowledge{}
+	for _, field := range slices.Sorted(maps.Keys(l.Equations)) {
+		key := "library.equations." + field
+		if !slices.Contains(data.States(), field) {
+			return spec, c.fail(key, "the fields that have an equation are %s", strings.Join(data.States(), ", "))
+		}
+		if spec.Equations[field], err = c.parseKnowledge(key, l.Equations[field], data); err != nil {
+			return spec, err
+		}
+	}
+	return spec, nil
+}
+
+func (c *Config) parseKnowledge(parent string, k Knowledge, data *dataset.Dataset) (parsed library.Knowledge, failure error) {
+	parse := func(key string, texts ...string) (terms []equation.Term) {
+		for _, text := range texts {
+			term, err := equation.ParseTerm(text, data.Fields, data.Coordinates)
+			if terms = append(terms, term); err != nil {
+				failure = cmp.Or(failure, c.fail(parent+"."+key, "%w", err))
+			}
+		}
+		return terms
+	}
+	parsed = library.Knowledge{
+		Terms: parse("terms", k.Terms...), Require: parse("require", k.Require...), Forbid: parse("forbid", k.Forbid...),
+		Shared: parse("shared", k.Shared...), Positive: parse("positive", k.Positive...), Negative: parse("negative", k.Negative...),
+	}
+	for _, text := range slices.Sorted(maps.Keys(k.Fixed)) {
+		parsed.Fixed = append(parsed.Fixed, equation.Summand{Term: parse("fixed", text)[0], Coefficient: k.Fixed[text]})
+	}
+	return parsed, failure
 }

@@ -2,6 +2,7 @@ package configs
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -131,7 +132,7 @@ func TestErrorsInASet(t *testing.T) {
 		"sparsity.alpha=1":                    `goes with the method lasso`,
 		"sparsity.referee=3":                  `true or false`,
 		"library.functions=tan":               `unknown value`,
-		"library.lhs=u_tt":                    `not supported yet`,
+		"library.lhs=u_xx":                    `not a first or second derivative in time`,
 		"recipe=fast":                         `the choices are auto, paper`,
 		"expect=found":                        `the choices are none, ambiguous`,
 		"data.simulate.equation=u_t = u_yy":   `unknown name "u_yy"`,
@@ -159,12 +160,12 @@ func TestBuiltInNamesAreDistinct(t *testing.T) {
 
 func TestTermsUseTheDataNames(t *testing.T) {
 	data := &dataset.Dataset{Coordinates: []string{"t", "x"}, Fields: []string{"h"}}
-	terms, require, forbid, err := mustLoad(t, "ks", "library={terms: h_x^2, require: [h_x*h], forbid: [1], lhs: h_t}").Terms(data)
-	if err != nil || terms[0].String() != "h_x^2" || require[0].String() != "h*h_x" || forbid[0].String() != "1" {
-		t.Errorf("got %v, %v, %v, %v", terms, require, forbid, err)
+	spec, err := mustLoad(t, "ks", "library={terms: h_x^2, require: [h_x*h], forbid: [1], lhs: h_tt, grow: false}", "library.equations.h.fixed={h_xx: 1/4}").Spec(data)
+	if got := fmt.Sprint(spec.Terms, spec.Require, spec.Forbid, spec.Left, spec.NoGrowth, spec.Equations["h"].Fixed); err != nil || got != "[h_x^2] [h*h_x] [1] [h_tt] true [{h_xx 0.25 0 0}]" {
+		t.Errorf("got %s, %v", got, err)
 	}
 	for set, want := range map[string]string{"library.forbid=u": `unknown name "u"`, "library.lhs=u_t": "not a derivative of h"} {
-		_, _, _, err = mustLoad(t, "ks", set).Terms(data)
+		_, err = mustLoad(t, "ks", set).Spec(data)
 		checkMessage(t, err, want)
 	}
 }

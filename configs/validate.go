@@ -37,10 +37,13 @@ func (c *Config) validateSearch() error {
 		return c.fail("library.degree", "%d is not from 0 to %d", *terms.Degree, library.MaxOrder)
 	case terms.Order != nil && (*terms.Order < 0 || *terms.Order > library.MaxOrder):
 		return c.fail("library.order", "%d is not from 0 to %d", *terms.Order, library.MaxOrder)
-	case terms.LHS != "" && !strings.HasSuffix(terms.LHS, "_"+equation.Time):
-		return c.fail("library.lhs", "%q is not supported yet; only a first derivative in time is, such as u_t", terms.LHS)
 	case c.Training.MaxSteps < 0:
 		return c.fail("training.max_steps", "must be 0, for no cap, or more")
+	}
+	for _, left := range terms.LHS {
+		if !strings.HasSuffix(left, "_t") && !strings.HasSuffix(left, "_tt") {
+			return c.fail("library.lhs", "%q is not a first or second derivative in time, such as u_t or u_tt", left)
+		}
 	}
 	for _, verdict := range c.Expect {
 		if err := c.validateChoice("expect", verdict, []string{"none", "ambiguous"}); err != nil {
@@ -53,7 +56,7 @@ func (c *Config) validateSearch() error {
 		}
 	}
 	return cmp.Or(
-		c.validateChoice("derivatives", c.Derivatives, []string{"network", "weak", "polynomial", "central", "forward"}),
+		c.validateChoice("derivatives", c.Derivatives, []string{"network", "spline", "weak", "polynomial", "central", "forward"}),
 		c.validateChoice("sparsity.method", c.Sparsity.Method, sparsity.Methods()),
 		c.validateChoice("recipe", c.Recipe, []string{"auto", "paper"}),
 		c.validateEstimator(),

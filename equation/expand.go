@@ -36,10 +36,14 @@ func Sum(terms []Summand, rest *Expression) *Expression {
 		product := constant(s.Coefficient)
 		for _, f := range s.Term.Factors {
 			factor := f.Base().root
-			if f.Power != 1 {
-				factor = binary(opPower, factor, constant(float64(f.Power)))
+			if power := max(f.Power, -f.Power); power != 1 {
+				factor = binary(opPower, factor, constant(float64(power)))
 			}
-			product = binary(opMultiply, product, factor)
+			if f.Power > 0 {
+				product = multiplyNodes(product, factor)
+			} else if product != nil {
+				product = binary(opDivide, product, factor)
+			}
 		}
 		sum = addNodes(sum, product)
 	}

@@ -171,20 +171,19 @@ func (t Term) Order() int {
 
 // String spells the term as 1, u^2*v, sin(u), u*u_xx or u/(1+u).
 func (t Term) String() string {
-	var above []string
-	var below string
+	var above, below []string
 	for _, f := range t.Factors {
 		text := f.Base().root.spelling(bindsAsPower)
 		if power := max(f.Power, -f.Power); power != 1 {
 			text = f.Base().root.spelling(bindsAsName) + "^" + strconv.Itoa(power)
 		}
 		if f.Power < 0 {
-			below += "/" + text
+			below = append(below, text)
 		} else {
 			above = append(above, text)
 		}
 	}
-	return cmp.Or(strings.Join(above, "*"), "1") + below
+	return strings.Join(append([]string{cmp.Or(strings.Join(above, "*"), "1")}, below...), "/")
 }
 
 // MarshalText spells the term as String does.

@@ -26,6 +26,11 @@ type Outcome struct {
 	Equations []equation.Equation `json:"equations"`
 	Rivals    []Rival             `json:"rivals"`
 	Noise     []Noise             `json:"noise"`
+	// Experiments has each experiment's own equations, if the data rejects shared
+	// coefficients. Equations then holds their mean.
+	Experiments []Experiment `json:"experiments,omitempty"`
+	// Library lists the terms that each equation was chosen from.
+	Library []Candidates `json:"library,omitempty"`
 	// Notes say what the search did that was not asked for, such as leaving out terms.
 	Notes []string `json:"notes,omitempty"`
 	// Samples counts the measurements that the fit used.
@@ -41,6 +46,19 @@ func (o Outcome) WithBest(best []equation.Equation, rivals []Rival) Outcome {
 		o.Equations, o.Rivals = nil, []Rival{{Equations: best}}
 	}
 	return o
+}
+
+// An Experiment is the equations of one run of the system.
+type Experiment struct {
+	Equations []equation.Equation `json:"equations"`
+}
+
+// Candidates are the terms on offer for one left side.
+type Candidates struct {
+	LHS   equation.Derivative `json:"lhs"`
+	Terms []equation.Term     `json:"terms"`
+	// Grown has those that the search added.
+	Grown []equation.Term `json:"grown,omitempty"`
 }
 
 // A Rival is another set of equations that the data does not rule out.

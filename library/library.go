@@ -1,131 +1,140 @@
-// Package library lists the candidate terms, and builds their matrix Θ from a
-// field's derivatives.
+// Package library lists the candidate terms, grows new ones, and builds their
+// matrix Θ from the fields' derivatives.
 package library
 
 import (
+	"fmt"
 	"slices"
-	"strings"
-
-	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/deepmod-go/deepmod/equation"
-	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
-// The default library has the powers and derivatives up to these: 36 terms for
-// one field on a line.
-const (
-	DefaultDegree = 5
-	DefaultOrder  = 5
-)
-
-// DefaultSystemDegree is the highest power by default, for an ODE or for several fields.
-const DefaultSystemDegree = 3
-
-// MostFieldsForCubes is the most fields that get that degree. With more, the cubes are too many, and are left out.
-const MostFieldsForCubes = 5
-
-// MaxOrder is the largest degree and the largest order of a library.
-const MaxOrder = 8
-
-// A Spec describes a library.
-type Spec struct {
-	// Degree is the highest power of a field, and Order the highest derivative.
-	Degree, Order int
-	// Functions, out of [equation.TermFunctions], add a term for each field.
-	Functions []string
-	// Terms and Require join the library, and Forbid leaves it.
-	Terms, Require, Forbid []equation.Term
+// A Library is the left sides of some equations, and the terms that each may have.
+type Library struct {
+	Shape
+	Left []equation.Derivative
+	// Columns has the first equation's terms, then the second's, and so on.
+	Columns []Column
 }
 
-// Build lists the candidates: each product of the fields' powers, alone and
-// times each derivative of a field along one space coordinate. For one field on
-// a line, term (Order+1)·p + k is u^p times the k-th derivative.
-func (s Spec) Build(fields, space []string) ([]equation.Term, error) {
-	if err := s.validate(fields, space); err != nil {
-		return nil, err
-	}
-	derivatives := []equation.Factor{{}}
-	for order := 1; order <= s.Order; order++ {
-		for _, field := range fields {
-			for _, coordinate := range space {
-				derivatives = append(derivatives, equation.Factor{Derivative: equation.D(field, coordinate, order), Power: 1})
-			}
-		}
-	}
-	var terms []equation.Term
-	for _, powers := range monomials(fields, s.Degree) {
-		for _, derivative := range derivatives {
-			terms = append(terms, equation.Product(append(slices.Clip(powers), derivative)...))
-		}
-	}
-	for _, function := range slices.Compact(slices.Sorted(slices.Values(s.Functions))) {
-		for _, field := range fields {
-			terms = append(terms, equation.Product(equation.Factor{Derivative: equation.Derivative{Field: field}, Power: 1, Function: function}))
-		}
-	}
-	for _, term := range slices.Concat(s.Terms, s.Require) {
-		if slices.ContainsFunc(s.Forbid, term.Equal) {
-			return nil, fault.Input("the term %v is both asked for and forbidden", term)
-		}
-		if !slices.ContainsFunc(terms, term.Equal) {
-			terms = append(terms, term)
-		}
-	}
-	terms = slices.DeleteFunc(terms, func(t equation.Term) bool { return slices.ContainsFunc(s.Forbid, t.Equal) })
-	if len(terms) == 0 {
-		return nil, fault.Input("the library has no terms")
-	}
-	return terms, nil
+// A Column is one term in one equation, and what is known of its coefficient.
+type Column struct {
+	Equation int
+	Term     equation.Term
+	// Offered marks a term that the user brought, and Required one that the equation must have.
+	Offered, Required bool
+	// Sign is 1 or -1, or 0 if it is unknown.
+	Sign int
+	// Value, if set, is the coefficient.
+	Value *float64
+	// Among is the number of candidates that a grown term came from. It is 0 for any other.
+	Among int
 }
 
-func (s Spec) validate(fields, space []string) error {
-	const maxProducts = 100_000 // far past what any search takes, and quick to list
-	if s.Degree < 0 || s.Degree > MaxOrder || s.Order < 0 || s.Order > MaxOrder {
-		return fault.Input("the library's degree and order must be from 0 to %d", MaxOrder)
+// Span returns the range of an equation's columns.
+func (l Library) Span(e int) (from, to int) {
+	start := func(e int) int {
+		at, _ := slices.BinarySearchFunc(l.Columns, e, func(c Column, e int) int { return c.Equation - e })
+		return at
 	}
-	if size := combin.GeneralizedBinomial(float64(len(fields)+s.Degree), float64(s.Degree)) * float64(1+s.Order*len(fields)*len(space)); size > maxProducts {
-		return fault.Input("the library would have %.3g terms; lower library.degree, or choose fewer data.fields", size)
-	}
-	for _, function := range s.Functions {
-		if !slices.Contains(equation.TermFunctions(), function) {
-			return fault.Input("unknown function %q; use %s", function, strings.Join(equation.TermFunctions(), ", "))
-		}
-	}
-	for _, term := range slices.Concat(s.Terms, s.Require) {
-		for _, f := range term.Factors {
-			d := f.Derivative
-			inSpace := !slices.ContainsFunc(d.Along, func(coordinate string) bool { return !slices.Contains(space, coordinate) })
-			plain := f.Function == "" || len(d.Along) == 0 && slices.Contains(equation.TermFunctions(), f.Function)
-			if !slices.Contains(fields, d.Field) || !inSpace || !plain || len(d.Along) > MaxOrder || f.Power < 1 || f.Power > 2*MaxOrder {
-				return fault.Input("the term %v must be a product of %s and their first %d derivatives in space, with powers up to %d",
-					term, strings.Join(fields, ", "), MaxOrder, 2*MaxOrder)
-			}
-		}
-	}
-	return nil
+	return start(e), start(e + 1)
 }
 
-// Required returns the places of the required terms in a list that holds them, in order.
-func (s Spec) Required(terms []equation.Term) (places []int) {
-	for j, term := range terms {
-		if slices.ContainsFunc(s.Require, term.Equal) {
-			places = append(places, j)
+// Own returns those of some columns that belong to an equation.
+func (l Library) Own(e int, columns []int) []int {
+	return slices.DeleteFunc(slices.Clone(columns), func(j int) bool { return l.Columns[j].Equation != e })
+}
+
+// Where lists the columns that pass a test.
+func (l Library) Where(test func(Column) bool) (columns []int) {
+	for j, c := range l.Columns {
+		if test(c) {
+			columns = append(columns, j)
 		}
+	}
+	return columns
+}
+
+// All lists every column.
+func (l Library) All() []int { return l.Where(func(Column) bool { return true }) }
+
+// Required lists the columns that every mask has.
+func (l Library) Required() []int { return l.Where(func(c Column) bool { return c.Required }) }
+
+// Terms returns the term of each column.
+func (l Library) Terms() []equation.Term {
+	terms := make([]equation.Term, len(l.Columns))
+	for j, c := range l.Columns {
+		terms[j] = c.Term
+	}
+	return terms
+}
+
+// Find returns the column that has c's term in c's equation, or -1.
+func (l Library) Find(c Column) int {
+	return slices.IndexFunc(l.Columns, func(other Column) bool { return other.Equation == c.Equation && other.Term.Equal(c.Term) })
+}
+
+// key tells columns apart.
+func (c Column) key() string { return fmt.Sprint(c.Equation, " ", c.Term) }
+
+func (l Library) index() map[string]int {
+	index := make(map[string]int, len(l.Columns))
+	for j, c := range l.Columns {
+		index[c.key()] = j
+	}
+	return index
+}
+
+// Places returns where the columns of a part of this library are.
+func (l Library) Places(part Library) []int {
+	places, index := make([]int, len(part.Columns)), l.index()
+	for i, c := range part.Columns {
+		places[i] = index[c.key()]
 	}
 	return places
 }
 
-// monomials lists the products of the fields whose powers add up to at most degree.
-func monomials(fields []string, degree int) [][]equation.Factor {
-	if len(fields) == 0 {
-		return [][]equation.Factor{nil}
+// Only returns the library with some of its columns, which are in order.
+func (l Library) Only(columns []int) Library {
+	all := l.Columns
+	l.Columns = make([]Column, len(columns))
+	for i, j := range columns {
+		l.Columns[i] = all[j]
 	}
-	var products [][]equation.Factor
-	for power := range degree + 1 {
-		for _, rest := range monomials(fields[1:], degree-power) {
-			products = append(products, append(rest, equation.Factor{Derivative: equation.Derivative{Field: fields[0]}, Power: power}))
+	return l
+}
+
+// With adds the columns that the library lacks, each at the end of its equation's.
+func (l Library) With(columns ...Column) Library {
+	index := l.index()
+	l.Columns = slices.Clone(l.Columns)
+	for _, c := range columns {
+		if _, known := index[c.key()]; !known {
+			index[c.key()], l.Columns = 0, append(l.Columns, c)
 		}
 	}
-	return products
+	slices.SortStableFunc(l.Columns, func(a, b Column) int { return a.Equation - b.Equation })
+	return l
+}
+
+// SecondOrder reports whether some left side is a second derivative.
+func (l Library) SecondOrder() bool {
+	return slices.ContainsFunc(l.Left, func(d equation.Derivative) bool { return len(d.Along) > 1 })
+}
+
+// Equations puts a summand for each of some columns in its equation.
+func (l Library) Equations(columns []int, summand func(i int) equation.Summand) []equation.Equation {
+	equations := make([]equation.Equation, len(l.Left))
+	for e, left := range l.Left {
+		equations[e] = equation.Equation{LHS: left, Terms: []equation.Summand{}}
+	}
+	for i, j := range columns {
+		s, c := summand(i), l.Columns[j]
+		if s.Term = c.Term; c.Value != nil {
+			s.Coefficient, s.StdError = *c.Value, 0
+		}
+		equations[c.Equation].Terms = append(equations[c.Equation].Terms, s)
+	}
+	return equations
 }

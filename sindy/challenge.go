@@ -32,8 +32,10 @@ func (c *contest) simplify(ctx context.Context, best *trial) error {
 	}
 	slices.SortStableFunc(dropped, judge.ByScore)
 	league := c.search
-	league.MaxColumns = len(best.Support)
-	swapped = slices.DeleteFunc(c.shortlist(best, league, nil, 10), func(k judge.Candidate) bool { return len(k.Support.Without(best.Support...)) == 0 })
+	league.MaxColumns = league.Longest(best.Support)
+	swapped = slices.DeleteFunc(c.shortlist(best, league, nil, 10*len(c.offer.Left)), func(k judge.Candidate) bool {
+		return len(k.Support) > len(best.Support) || len(k.Support.Without(best.Support...)) == 0
+	})
 	for _, k := range slices.Concat(dropped[:min(len(dropped), 2)], swapped[:min(len(swapped), 1)]) {
 		if k.Chi2 < reach && !c.idle(c.spread(k.Fit)) {
 			if err := c.pursue(ctx, best, k.Fit); err != nil {
@@ -47,13 +49,12 @@ func (c *contest) simplify(ctx context.Context, best *trial) error {
 // seekTwins tries, for each equation, the likeliest mask that has none of its terms.
 func (c *contest) seekTwins(ctx context.Context, best *trial) error {
 	c.twins[best] = nil
-	for f := range c.fields {
+	for e := range c.offer.Left {
 		league := c.search
-		league.Forbid = slices.DeleteFunc(best.Support.Without(league.Require...), func(j int) bool { return j/c.width() != f })
-		if len(league.Forbid) == 0 {
+		if league.Forbid = c.offer.Own(e, best.Support.Without(league.Require...)); len(league.Forbid) == 0 {
 			continue
 		}
-		league.MaxColumns = len(best.Support) - len(league.Forbid) + 3
+		league.MaxColumns = max(league.Longest(best.Support.Without(league.Forbid...)), 3)
 		for _, fit := range c.unrelated(best, league) {
 			if err := c.pursue(ctx, best, fit); err != nil {
 				return err
@@ -70,7 +71,7 @@ func (c *contest) seekTwins(ctx context.Context, best *trial) error {
 
 // luck is by how much χ² may differ between two true masks with nothing in
 // common. They look at different parts of the noise.
-func (c *contest) luck() float64 { return 10 + 2*math.Sqrt(float64(c.library.Tests()))/c.unit() }
+func (c *contest) luck() float64 { return 10 + 2*math.Sqrt(float64(c.integrals.Tests()))/c.unit() }
 
 // unrelated returns the masks of a league that explain most of what the best one does.
 func (c *contest) unrelated(best *trial, league sparsity.Search) (fits []sparsity.Fit) {

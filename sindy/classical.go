@@ -10,40 +10,44 @@ import (
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
+	"gonum.org/v1/gonum/floats"
 )
 
 // maxPoints is about the most points at which derivatives are taken.
 const maxPoints = 20_000
 
 // pointwise is SINDy on numerical derivatives. The terms that have a weak form check its answer.
-func (p *problem) pointwise(ctx context.Context, inWeakForm []equation.Term) (finding.Outcome, error) {
+func (p *problem) pointwise(ctx context.Context, inWeakForm []library.Library) (finding.Outcome, error) {
 	regressions, err := p.regressions()
 	if err != nil {
 		return finding.Outcome{}, err
 	}
 	var check finding.Outcome
 	// A grid that is too small for the weak form leaves the answer unchecked.
-	if library, err := p.integrate(inWeakForm); err == nil && len(inWeakForm) > 0 {
-		if check, err = p.search(ctx, library, inWeakForm); err != nil {
+	if len(inWeakForm[0].Columns) > 0 {
+		if c, err := p.search(ctx, inWeakForm); err == nil {
+			check = c.judge()
+		} else if !errors.Is(err, fault.ErrInput) {
 			return finding.Outcome{}, err
 		}
-	} else if err != nil && !errors.Is(err, fault.ErrInput) {
-		return finding.Outcome{}, err
 	}
-	return p.classical(ctx, regressions, sparsity.Stability{}, check)
+	return p.classical(ctx, p.libraries[0], regressions, sparsity.Stability{}, check)
 }
 
-// regressions returns, for each field, a row for each term and then one for its left side.
+// regressions returns, for each equation, a row for each term and then one for its left side.
 func (p *problem) regressions() ([]linalg.Matrix, error) {
-	terms, order := slices.Clone(p.terms), 0
-	for _, term := range terms {
-		order = max(order, term.Order())
+	l, order := p.libraries[0], 0
+	var terms []equation.Term
+	for e, left := range l.Left {
+		from, to := l.Span(e)
+		terms = append(append(terms, l.Terms()[from:to]...), left.Term())
 	}
-	for _, e := range p.blank() {
-		terms = append(terms, equation.Product(equation.Factor{Derivative: e.LHS, Power: 1}))
+	for _, term := range l.Terms() {
+		order = max(order, term.Order())
 	}
 	var parts []linalg.Matrix
 	for _, g := range p.grids {
@@ -60,36 +64,46 @@ func (p *problem) regressions() ([]linalg.Matrix, error) {
 		}
 		parts = append(parts, part)
 	}
-	all, width := linalg.Join(parts), len(p.terms)
-	regressions := make([]linalg.Matrix, len(p.fields))
-	for f := range regressions {
-		regressions[f] = linalg.NewMatrix(width+1, all.Columns)
-		copy(regressions[f].Data, all.Data[:width*all.Stride])
-		copy(regressions[f].Row(width), all.Row(width+f))
+	all, regressions := linalg.Join(parts), make([]linalg.Matrix, len(l.Left))
+	for j, term := range terms {
+		if sum := floats.Sum(all.Row(j)); math.IsNaN(sum - sum) {
+			return nil, library.NotFinite(term)
+		}
+	}
+	for e := range regressions {
+		from, to := l.Span(e)
+		regressions[e] = all.RowRange(from+e, to+e+1)
 	}
 	return regressions, nil
 }
 
 // classical lets the estimator choose each equation's terms, and fits them by least
 // squares. It cannot tell whether they are right, so its verdict rests on a check.
-func (p *problem) classical(ctx context.Context, regressions []linalg.Matrix, stability sparsity.Stability, check finding.Outcome) (finding.Outcome, error) {
-	equations := p.blank()
-	for f, regression := range regressions {
+func (p *problem) classical(
+	ctx context.Context, l library.Library, regressions []linalg.Matrix, stability sparsity.Stability, check finding.Outcome,
+) (finding.Outcome, error) {
+	var mask sparsity.Support
+	var summands []equation.Summand
+	for e, regression := range regressions {
 		x, y := linalg.Design(regression)
 		selection, err := p.Method.Estimator(stability).Select(ctx, x, y, p.rng)
 		if err != nil {
 			return finding.Outcome{}, err
 		}
-		fit, err := selection.Refit(x, y, p.Library.Required(p.terms)...)
+		columns := l.Own(e, l.All())
+		own := l.Only(columns)
+		fit, err := selection.RefitConstrained(x, y, own.Required(), judge.Constraints(own, nil))
 		if err != nil {
 			return finding.Outcome{}, err
 		}
+		mask = append(mask, fit.Support.Among(columns)...)
 		for i, j := range fit.Support {
-			equations[f].Terms = append(equations[f].Terms,
-				equation.Summand{Term: p.terms[j], Coefficient: fit.Coefficients[i], StdError: fit.StdErrors[i], Probability: selection.Probability[j]})
+			summands = append(summands, equation.Summand{Coefficient: fit.Coefficients[i], StdError: fit.StdErrors[i], Probability: selection.Probability[j]})
 		}
 	}
-	return vouch(equations, check), nil
+	outcome := vouch(l.Equations(mask, func(i int) equation.Summand { return summands[i] }), check)
+	outcome.Library = judge.List(l)
+	return outcome, nil
 }
 
 // vouch takes over the check's verdict if it has the same terms.

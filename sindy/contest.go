@@ -6,11 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/deepmod-go/deepmod/equation"
-	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
-	"github.com/deepmod-go/deepmod/library/weak"
+	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -35,30 +33,31 @@ type contest struct {
 
 func newContest(r *referee) *contest { return &contest{referee: r, twins: map[*trial][]*trial{}} }
 
-// search holds a contest on a library, and checks its winner with finer test
-// functions. If they have more to say, it holds another on those.
-func (p *problem) search(ctx context.Context, library *weak.Library, terms []equation.Term) (finding.Outcome, error) {
-	r, err := p.newReferee(library, terms)
+// hold holds a contest on a library, which some masks may enter from the start. It checks
+// the winner with finer test functions and, if they have more to say, holds another on those.
+func (p *problem) hold(ctx context.Context, l library.Library, entrants ...sparsity.Fit) (*contest, error) {
+	integrals, err := p.integrate(l)
 	if err != nil {
-		return finding.Outcome{}, err
+		return nil, err
+	}
+	r, err := p.newReferee(l, integrals)
+	if err != nil {
+		return nil, err
 	}
 	c := newContest(r)
-	if err = c.run(ctx); err == nil && c.fits(c.best()) {
-		c, err = c.refine(ctx, terms)
+	if err = c.run(ctx, entrants...); err != nil || !c.fits(c.best()) {
+		return c, err
 	}
-	if err != nil {
-		return finding.Outcome{}, err
-	}
-	return c.judge(), nil
+	return c.refine(ctx)
 }
 
 // refine returns the contest that stands.
-func (c *contest) refine(ctx context.Context, terms []equation.Term) (*contest, error) {
-	library := c.library.Finer()
-	if library == nil {
+func (c *contest) refine(ctx context.Context) (*contest, error) {
+	integrals := c.integrals.Finer()
+	if integrals == nil {
 		return c, nil
 	}
-	r, err := c.newReferee(library, terms)
+	r, err := c.newReferee(c.offer, integrals)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +66,7 @@ func (c *contest) refine(ctx context.Context, terms []equation.Term) (*contest, 
 		return nil, err
 	}
 	// By chance alone, each column takes one off χ².
-	if chance := float64(len(c.columns)); (check.chi2-check.rest)/r.unit() < chance+4*math.Sqrt(2*chance) && r.excess(check.chi2) == 0 {
+	if chance := float64(len(c.offer.Columns)); (check.chi2-check.rest)/r.unit() < chance+4*math.Sqrt(2*chance) && r.excess(check.chi2) == 0 {
 		return c, nil
 	}
 	finer := newContest(r)
@@ -75,11 +74,11 @@ func (c *contest) refine(ctx context.Context, terms []equation.Term) (*contest, 
 }
 
 // run starts from the masks that plain fits suggest, and from more if the winner is doubtful.
-func (c *contest) run(ctx context.Context) error {
-	if err := c.compete(ctx, c.usual.guess(c.search, 0.01), c.wide.guess(c.search, 0.03)); err != nil {
+func (c *contest) run(ctx context.Context, entrants ...sparsity.Fit) error {
+	if err := c.compete(ctx, append(entrants, c.usual.guess(c.search, 0.01), c.wide.guess(c.search, 0.03))...); err != nil {
 		return err
 	}
-	if best := c.best(); c.excess(best.misfit()) == 0 && best.surcharge == 0 && c.longest(best) <= judge.ShortMask && len(c.twins[best]) == 0 {
+	if best := c.best(); c.excess(best.misfit()) == 0 && best.surcharge == 0 && c.search.Longest(best.Support) <= c.lengths.Short && len(c.twins[best]) == 0 {
 		return nil
 	}
 	return c.compete(ctx, c.sharp.guess(c.search, 0.002), c.sharp.guess(c.search, 0.02), c.usual.guess(c.search, 0.002), c.usual.guess(c.search, 0.05),
@@ -143,7 +142,7 @@ func (c *contest) improve(ctx context.Context) (err error) {
 func (c *contest) propose(ctx context.Context, at *trial) (err error) {
 	x, y := linalg.Design(at.regression)
 	method := sparsity.Method{Name: c.Method.Name} // a penalty in the data's units means nothing on these rows
-	stability := sparsity.Stability{Blocks: blocks, MaxColumns: c.search.MaxColumns + 2}
+	stability := sparsity.Stability{Blocks: blocks, MaxColumns: len(c.offer.Left)*c.lengths.Max + 2}
 	c.selection, err = method.Proposer(stability, c.search.Costs).Select(ctx, x, y, c.rng)
 	c.selectedAt = at
 	return err

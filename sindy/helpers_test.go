@@ -12,7 +12,6 @@ import (
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
-	"github.com/deepmod-go/deepmod/library"
 )
 
 // A field takes time, and then the coordinates of space.
@@ -64,7 +63,7 @@ func measure(axes [][]float64, noise float64, fields ...field) *dataset.Dataset 
 func samplesOf(data *dataset.Dataset) *dataset.Samples { return &data.Experiments[0].Samples[0] }
 
 func defaults() Settings {
-	return Settings{Derivatives: Weak, Library: library.Spec{Degree: library.DefaultDegree, Order: library.DefaultOrder}}
+	return Settings{Derivatives: Weak}
 }
 
 func run(t *testing.T, data *dataset.Dataset, settings Settings) finding.Outcome {

@@ -9,12 +9,13 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/deepmod-go/deepmod/dataset"
-	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/parallel"
+	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/library/spectrum"
 	"github.com/deepmod-go/deepmod/library/weak"
+	"github.com/deepmod-go/deepmod/sparsity"
 )
 
 // A problem is the data on its grids, in its own units, with the terms that may explain it.
@@ -22,14 +23,15 @@ type problem struct {
 	Settings
 	grids               []dataset.Grid
 	fields, coordinates []string
-	terms               []equation.Term
+	// libraries has one for each order in time that may be tried.
+	libraries []library.Library
 	// points counts those of the data's grids, before any were left out.
 	points int
 	notes  []string
-	// For each field: the readings' mean and variance, their noise, and how many were replaced.
-	means, variances []float64
-	noise            []spectrum.Noise
-	outliers         []int
+	// For each field: the readings' variance, their noise, and how many were replaced.
+	variances []float64
+	noise     []spectrum.Noise
+	outliers  []int
 
 	pool *parallel.Pool
 	rng  *rand.Rand
@@ -50,30 +52,46 @@ func newProblem(data *dataset.Dataset, settings Settings) (*problem, error) {
 	}
 	switch {
 	case !ok && len(data.Coordinates) == 1:
-		return nil, fault.Input("derivatives: %s needs the fields at the same times, and they share none", settings.Derivatives)
+		return nil, fault.Input("derivatives: %s needs the fields at the same times, and they share none; use derivatives: spline", settings.Derivatives)
 	case !ok:
 		return nil, fault.Input("derivatives: %s needs a full grid, with every field at every place and time; "+
-			"for scattered or missing samples of one field along a line, use derivatives: network", settings.Derivatives)
+			"for scattered or missing samples, use derivatives: network", settings.Derivatives)
 	}
 	for _, g := range grids {
 		p.points, p.grids = p.points+g.Size(), append(p.grids, g.Stretches(shortestStretch)...)
 	}
 	for f := range p.fields {
-		if err := p.survey(f); err != nil {
+		if err := p.survey(f, slices.Contains(data.Inputs, p.fields[f])); err != nil {
 			return nil, err
 		}
 	}
 	var err error
-	p.terms, err = settings.Library.Build(p.fields, p.coordinates[1:])
-	return p, err
+	if p.libraries, err = settings.Library.Build(p.shapeOf(data)); err != nil {
+		return nil, err
+	}
+	return p, p.libraries[0].CheckFinite(data)
 }
 
-// survey replaces the next field's gross outliers, and measures what is left.
-func (p *problem) survey(f int) error {
+// shapeOf takes the fields' sizes from the grids, which have no outliers and a fixed order.
+func (p *problem) shapeOf(data *dataset.Dataset) library.Shape {
+	tidy := *data
+	tidy.Experiments = nil
+	for _, g := range p.grids {
+		var e dataset.Experiment
+		for _, values := range g.Fields {
+			e.Samples = append(e.Samples, dataset.Samples{At: g.Axes, Values: values})
+		}
+		tidy.Experiments = append(tidy.Experiments, e)
+	}
+	return library.ShapeOf(&tidy)
+}
+
+// survey replaces the next field's gross outliers, and measures what is left. An input may have pulses.
+func (p *problem) survey(f int, input bool) error {
 	spikes := 0
 	mean, variance := p.moments(f)
 	// Each round lowers the spread, which shows the next largest.
-	for before := math.Inf(1); variance < 0.7*before && variance+mean*mean < 1e300; mean, variance = p.moments(f) {
+	for before := math.Inf(1); !input && variance < 0.7*before && variance+mean*mean < 1e300; mean, variance = p.moments(f) {
 		for _, g := range p.grids {
 			spikes += spectrum.Despike(g, f, math.Sqrt(variance))
 		}
@@ -86,7 +104,7 @@ func (p *problem) survey(f int) error {
 	case !(variance > 1e-40 && variance+mean*mean < 1e40):
 		return fault.Input("the values of %s are too large or too small to take powers of; use other units", p.fields[f])
 	}
-	p.means, p.variances = append(p.means, mean), append(p.variances, variance)
+	p.variances = append(p.variances, variance)
 	p.noise, p.outliers = append(p.noise, spectrum.NoiseOf(p.grids, f)), append(p.outliers, spikes)
 	return nil
 }
@@ -109,16 +127,10 @@ func (p *problem) samples() (count int) {
 	return count
 }
 
-// split sorts the terms by whether they have a weak form.
-func (p *problem) split() (with, without []equation.Term) {
-	for _, term := range p.terms {
-		if weak.Has(term, p.fields, p.coordinates) {
-			with = append(with, term)
-		} else {
-			without = append(without, term)
-		}
-	}
-	return with, without
+// split sorts a library's columns by whether they have a weak form.
+func (p *problem) split(l library.Library) (with, without library.Library) {
+	places := l.Where(func(c library.Column) bool { return weak.Has(c.Term, p.fields, p.coordinates) })
+	return l.Only(places), l.Only(sparsity.Support(l.All()).Without(places...))
 }
 
 // isNoise reports whether there are enough samples to say that no field varies by more than its noise.
@@ -151,13 +163,4 @@ func (p *problem) worstNoiseShare() (worst float64) {
 		worst = max(worst, p.noiseShare(f))
 	}
 	return worst
-}
-
-// blank returns an equation with no terms for each field.
-func (p *problem) blank() []equation.Equation {
-	equations := make([]equation.Equation, len(p.fields))
-	for f, field := range p.fields {
-		equations[f] = equation.Equation{LHS: equation.D(field, equation.Time, 1), Terms: []equation.Summand{}}
-	}
-	return equations
 }

@@ -7,20 +7,20 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/library/weak"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
 // A referee compares masks by the likelihood of their weak form. A mask covers all
-// the equations: its columns are the terms of each field's equation in turn.
+// the equations.
 type referee struct {
 	*problem
-	library *weak.Library
-	// columns has the term of each column.
-	columns            []equation.Term
+	offer              library.Library
+	integrals          *weak.Library
+	lengths            judge.Lengths
 	sharp, usual, wide plain
 	search             sparsity.Search
 	// floor is the χ² of a change in the fields that is too small to matter.
@@ -55,25 +55,20 @@ func (t *trial) misfit() float64 { return t.chi2 + t.surcharge }
 // readings are taken to be off. It covers sums that stand for integrals.
 const modelError = 1e-3
 
-func (p *problem) integrate(terms []equation.Term) (*weak.Library, error) {
+func (p *problem) integrate(l library.Library) (*weak.Library, error) {
 	errors := floats.ScaleTo(make([]float64, len(p.fields)), modelError*modelError, p.variances)
-	return weak.New(weak.Problem{Grids: p.grids, Fields: p.fields, Coordinates: p.coordinates, Terms: terms, Noise: p.noise, Error: errors}, p.pool)
+	return weak.New(weak.Problem{Grids: p.grids, Fields: p.fields, Coordinates: p.coordinates, Library: l, Noise: p.noise, Error: errors}, p.pool)
 }
 
-func (p *problem) newReferee(library *weak.Library, terms []equation.Term) (*referee, error) {
-	r := &referee{problem: p, library: library, columns: slices.Repeat(terms, len(p.fields)), least: math.Inf(1), floor: math.Inf(1)}
-	r.search = sparsity.Search{MaxColumns: judge.MaxMask * len(p.fields), Beam: 8, Require: p.Library.Required(r.columns)}
-	r.search.Costs = judge.SearchCosts(r.columns, func(field string) float64 {
-		f := slices.Index(p.fields, field)
-		return p.means[f] / math.Sqrt(p.variances[f])
-	})
+func (p *problem) newReferee(l library.Library, integrals *weak.Library) (*referee, error) {
+	r := &referee{problem: p, offer: l, integrals: integrals, lengths: judge.LengthsOf(l), search: judge.NewSearch(l), least: math.Inf(1), floor: math.Inf(1)}
 	for f := range p.fields {
-		r.floor = min(r.floor, 2e-8*float64(library.Samples)/(p.noise[f].Variance/p.variances[f]+modelError*modelError))
+		r.floor = min(r.floor, 2e-8*float64(integrals.Samples)/(p.noise[f].Variance/p.variances[f]+modelError*modelError))
 	}
 	var errs [3]error
-	r.sharp, errs[0] = newPlain(p.integrals(library, sharpBlur))
-	r.usual, errs[1] = newPlain(p.integrals(library, usualBlur))
-	r.wide, errs[2] = newPlain(p.integrals(library, wideBlur))
+	r.sharp, errs[0] = newPlain(l, integrals, sharpBlur)
+	r.usual, errs[1] = newPlain(l, integrals, usualBlur)
+	r.wide, errs[2] = newPlain(l, integrals, wideBlur)
 	return r, cmp.Or(errs[:]...)
 }
 
@@ -86,11 +81,8 @@ func (r *referee) unexplained(coefficients []float64) float64 {
 // Huge terms that cancel can fit any misfit into their own noise, and leave it free.
 func (r *referee) idle(coefficients []float64) bool { return !(r.unexplained(coefficients) < 1.2) }
 
-// width is the number of columns of one equation.
-func (r *referee) width() int { return len(r.columns) / len(r.fields) }
-
 // rows is what χ² comes to where the misfit is noise.
-func (r *referee) rows() float64 { return float64(len(r.fields) * r.library.Tests()) }
+func (r *referee) rows() float64 { return float64(len(r.offer.Left) * r.integrals.Tests()) }
 
 // excess returns how much of a χ² is surely not noise.
 func (r *referee) excess(chi2 float64) float64 { return max(chi2-r.rows()-3*math.Sqrt(2*r.rows()), 0) }
@@ -100,7 +92,7 @@ func (r *referee) excess(chi2 float64) float64 { return max(chi2-r.rows()-3*math
 func (r *referee) unit() float64 { return max(r.least/r.rows(), 1) + r.excess(r.least)/50 + r.floor }
 
 func (r *referee) spread(fit sparsity.Fit) []float64 {
-	coefficients := make([]float64, len(r.columns))
+	coefficients := make([]float64, len(r.offer.Columns))
 	for i, j := range fit.Support {
 		coefficients[j] = fit.Coefficients[i]
 	}
@@ -109,7 +101,7 @@ func (r *referee) spread(fit sparsity.Fit) []float64 {
 
 // evaluate makes a trial of a mask at some coefficients.
 func (r *referee) evaluate(support sparsity.Support, at []float64) (*trial, error) {
-	l := r.library.Linearise(at)
+	l := r.integrals.Linearise(at)
 	t := &trial{at: at, regression: l.Regression, chi2: l.Chi2, stride: 1, rounds: 1}
 	if share := l.Nonlinear / l.Chi2; share > 0.1 {
 		t.surcharge = (share - 0.1) * r.rows()
@@ -118,8 +110,8 @@ func (r *referee) evaluate(support sparsity.Support, at []float64) (*trial, erro
 	if t.problem, err = sparsity.NewLeastSquares(linalg.Design(t.regression)); err != nil {
 		return nil, err
 	}
+	t.rest, t.problem = t.problem.LeastResidual(), t.problem.Constrained(judge.Constraints(r.offer, nil))
 	t.Fit, r.steps = t.problem.Fit(support), r.steps+1
-	t.rest = t.problem.LeastResidual()
 	r.least = min(r.least, t.rest+t.surcharge)
 	return t, nil
 }
@@ -186,7 +178,7 @@ func (r *referee) chi2(t *trial) float64 {
 
 // penalty is a fit's prior cost with Occam's penalty.
 func (r *referee) penalty(fit sparsity.Fit) float64 {
-	return judge.Cost(r.search, fit.Support) + judge.Occam(fit, func(j int) float64 { return r.usual.size(j) * math.Sqrt(r.unit()) })
+	return judge.Cost(r.search, fit.Support) + judge.Occam(fit, func(j int) float64 { return r.usual.Size(j) * math.Sqrt(r.unit()) })
 }
 
 func (r *referee) score(t *trial) float64 { return r.chi2(t) + r.penalty(t.Fit) }
@@ -202,13 +194,4 @@ func (r *referee) trialOf(support sparsity.Support) *trial {
 		}
 	}
 	return nil
-}
-
-// longest counts the terms of a trial's longest equation, apart from those that the user requires.
-func (r *referee) longest(t *trial) int {
-	lengths := make([]int, len(r.fields))
-	for _, j := range t.Support.Without(r.search.Require...) {
-		lengths[j/r.width()]++
-	}
-	return slices.Max(lengths)
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/deepmod-go/deepmod/dataset"
-	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/judge"
@@ -33,9 +32,6 @@ const (
 	Forward Derivatives = "forward"
 )
 
-// MaxUnknowns is the most terms that the equations may have to choose from, all together.
-const MaxUnknowns = 1000
-
 // Settings control a discovery.
 type Settings struct {
 	Derivatives Derivatives
@@ -48,10 +44,10 @@ type Settings struct {
 	Seed    uint64
 }
 
-// Run finds the equations that the data obeys, one for each field's derivative in time.
+// Run finds the equations that the data obeys, one for each field that is no input.
 func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding.Outcome, error) {
 	if !slices.Contains([]Derivatives{Weak, Polynomial, Central, Forward}, settings.Derivatives) {
-		return finding.Outcome{}, fault.Input("unknown derivatives %q; use network, %s, %s, %s or %s", settings.Derivatives, Weak, Polynomial, Central, Forward)
+		return finding.Outcome{}, fault.Input("unknown derivatives %q; use network, spline, %s, %s, %s or %s", settings.Derivatives, Weak, Polynomial, Central, Forward)
 	}
 	if err := settings.Method.Validate(); err != nil {
 		return finding.Outcome{}, err
@@ -74,45 +70,40 @@ func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding
 }
 
 func (p *problem) solve(ctx context.Context) (finding.Outcome, error) {
-	inWeakForm, leftOut := p.split()
-	if p.Derivatives == Weak {
-		for _, term := range slices.Concat(p.Library.Terms, p.Library.Require) {
-			if slices.ContainsFunc(leftOut, term.Equal) {
-				return finding.Outcome{}, fault.Input("the term %v has no weak form; use derivatives: polynomial or network", term)
-			}
-		}
-		p.terms = inWeakForm
+	// The estimator's own choice stands on the library as it was asked for.
+	classical := p.Derivatives != Weak || p.NoReferee || p.Method.Fixed()
+	if classical {
+		p.libraries, p.Library.NoGrowth = p.libraries[:1], true
 	}
-	switch unknowns := len(p.terms) * len(p.fields); {
-	case unknowns == 0:
+	inWeakForm := make([]library.Library, len(p.libraries))
+	for i, l := range p.libraries {
+		inWeakForm[i], _ = p.split(l)
+	}
+	_, leftOut := p.split(p.libraries[0])
+	switch asked := leftOut.Where(func(c library.Column) bool { return c.Offered || c.Required }); {
+	case p.Derivatives == Weak && asked != nil:
+		return finding.Outcome{}, fault.Input("the term %v has no weak form; use derivatives: polynomial or network", leftOut.Columns[asked[0]].Term)
+	case p.Derivatives == Weak && len(inWeakForm[0].Columns) == 0 && len(leftOut.Columns) > 0:
 		return finding.Outcome{}, fault.Input("no term of the library has a weak form; use derivatives: polynomial or network")
-	case unknowns > MaxUnknowns:
-		return finding.Outcome{}, fault.Input("%d equations of %d candidate terms are over the limit of %d in all; lower library.degree or library.order",
-			len(p.fields), len(p.terms), MaxUnknowns)
 	case p.isNoise():
 		return judge.NoSignal().Outcome(), nil
 	case p.Derivatives != Weak:
 		return p.pointwise(ctx, inWeakForm)
 	}
-	library, err := p.integrate(p.terms)
+	c, err := p.search(ctx, inWeakForm)
 	if err != nil {
 		return finding.Outcome{}, err
 	}
-	outcome, err := p.search(ctx, library, p.terms)
-	if err == nil && (p.NoReferee || p.Method.Fixed()) {
+	outcome := c.judge()
+	if classical {
 		// Neighbouring test functions overlap, so they are resampled together.
-		outcome, err = p.classical(ctx, p.integrals(library, usualBlur), sparsity.Stability{Blocks: blocks}, outcome)
+		outcome, err = p.classical(ctx, c.offer, regressionsOf(c.offer, c.integrals, usualBlur), sparsity.Stability{Blocks: blocks}, outcome)
 	}
-	if len(leftOut) > 0 {
-		outcome.Notes = append(outcome.Notes, fmt.Sprintf("%d terms have no weak form, and were left out: %s.", len(leftOut), spell(leftOut)))
+	if c.offer.SecondOrder() {
+		_, leftOut = p.split(p.libraries[len(p.libraries)-1])
+	}
+	if names := judge.Spell(leftOut.Terms()); names != "" {
+		outcome.Notes = append(outcome.Notes, fmt.Sprintf("%d terms have no weak form, and were left out: %s.", 1+strings.Count(names, ", "), names))
 	}
 	return outcome, err
-}
-
-func spell(terms []equation.Term) string {
-	names := make([]string, len(terms))
-	for i, term := range terms {
-		names[i] = term.String()
-	}
-	return strings.Join(names, ", ")
 }

@@ -85,7 +85,7 @@ func TestMissingValuesInASystem(t *testing.T) {
 		s := &data.Experiments[0].Samples[f]
 		s.At[0], s.Values = slices.Delete(s.At[0], row, row+1), slices.Delete(s.Values, row, row+1)
 	}
-	settings.Library.Degree = 3
+	settings.Library.Degree = new(3)
 	outcome := run(t, data, settings)
 	if wantFound(t, outcome, "u_t = -0.2*u - v", "v_t = u - 0.2*v"); outcome.Samples != 298 || len(outcome.Notes) != 1 {
 		t.Errorf("%d samples, with the notes %q", outcome.Samples, outcome.Notes)
@@ -139,7 +139,7 @@ func TestNoiseThatIsNotGaussian(t *testing.T) {
 
 func TestOtherShapesOfProblem(t *testing.T) {
 	settings := defaults()
-	settings.Library.Degree = 3
+	settings.Library.Degree = new(3)
 	mode := func(k, phase float64) field {
 		return func(at []float64) float64 { return math.Exp(-0.1*k*k*at[0]) * math.Cos(k*at[1]-2*at[0]+phase) }
 	}
@@ -153,7 +153,7 @@ func TestOtherShapesOfProblem(t *testing.T) {
 	plane := func(at []float64) float64 {
 		return heat([]float64{at[0], at[1]}) * heat([]float64{at[0], at[2] - 0.5*at[0]})
 	}
-	settings.Library.Order = 2
+	settings.Library.Order = new(2)
 	wantFound(t, run(t, measure([][]float64{span(20, 2), span(36, 6), span(36, 6)}, 0.02, plane), settings), "u_t = 0.1*u_xx + 0.1*u_yy - 0.5*u_y")
 
 	// One run of logistic growth leaves the equation open, and runs from above and below do not.
@@ -190,7 +190,7 @@ func TestBadInput(t *testing.T) {
 		"other units":              func(d *dataset.Dataset, _ *Settings) { floats.Scale(1e200, samplesOf(d).Values) },
 		"needs 7 values of t":      func(d *dataset.Dataset, _ *Settings) { *d = *measure([][]float64{span(4, 1), span(99, 6)}, 0, heat) },
 		"u*u_xx has no weak form":  func(_ *dataset.Dataset, s *Settings) { s.Library.Require = []equation.Term{product} },
-		"unknown derivatives":      func(_ *dataset.Dataset, s *Settings) { s.Derivatives = "spline" },
+		"unknown derivatives":      func(_ *dataset.Dataset, s *Settings) { s.Derivatives = "fourier" },
 		"unknown method":           func(_ *dataset.Dataset, s *Settings) { s.Method.Name = "ridge" },
 	} {
 		data, settings := measure(usualAxes(), 0, heat), defaults()
@@ -220,7 +220,7 @@ func TestTinyAndOddGridsNeverPanic(t *testing.T) {
 		settings := defaults()
 		settings.Derivatives = rapid.SampledFrom([]Derivatives{Weak, Polynomial, Central, Forward}).Draw(r, "derivatives")
 		settings.Method.Name, settings.Threads = rapid.SampledFrom(sparsity.Methods()).Draw(r, "method"), 1
-		settings.Library.Degree, settings.Library.Order = rapid.IntRange(0, 3).Draw(r, "degree"), rapid.IntRange(0, 6).Draw(r, "order")
+		settings.Library.Degree, settings.Library.Order = new(rapid.IntRange(0, 3).Draw(r, "degree")), new(rapid.IntRange(0, 6).Draw(r, "order"))
 		outcome, err := Run(t.Context(), measure(axes, rapid.SampledFrom([]float64{0, 0.1}).Draw(r, "noise"), shape), settings)
 		if err != nil && !errors.Is(err, fault.ErrInput) || err == nil && outcome.Verdict == "" {
 			r.Fatal(outcome, err)

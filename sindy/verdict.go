@@ -7,6 +7,7 @@ import (
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/judge"
+	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -29,31 +30,35 @@ func (c *contest) judge() finding.Outcome {
 			rivals = append(rivals, finding.Rival{Equations: c.describe(k.Fit), DeltaChi2: k.Chi2})
 		}
 	}
-	outcome := c.rule(best, judge.Standings{Best: best.Support, Others: others, Search: c.search, Terms: c.columns}).Outcome()
-	outcome.Samples, outcome.Steps = c.library.Samples, c.steps
+	outcome := c.rule(best, judge.Standings{Best: best.Support, Others: others, Search: c.search, Library: c.offer}).Outcome()
+	if outcome.Samples, outcome.Steps, outcome.Library = c.integrals.Samples, c.steps, judge.List(c.offer); outcome.Verdict != finding.None {
+		outcome.Notes = judge.Notes(c.libraries[0], c.offer, best.Fit)
+	}
 	return outcome.WithBest(c.describe(best.Fit), rivals)
 }
 
 // rule goes through the grounds for doubt, the gravest first.
 func (c *contest) rule(best *trial, standings judge.Standings) judge.Ruling {
-	longest := c.longest(best)
+	longest := c.search.Longest(best.Support)
 	switch {
-	case !c.fits(best) || standings.Doubtful() && longest >= judge.LongMask:
+	case !c.fits(best) || standings.Doubtful() && longest >= c.lengths.Long:
 		return judge.Unexplained(c.unexplained(best.at))
 	case len(best.Support) == 0:
 		return judge.Steady()
-	case c.library.Tests() < 2*longest+4:
+	case c.integrals.Tests() < 2*longest+4:
 		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "The record is too short to test an equation of this length.", Advice: judge.MeasureMore}
-	case longest >= judge.LongMask && len(c.coordinates) > 1:
+	case longest >= c.lengths.Long && len(c.coordinates) > 1:
 		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "An equation this long may stand in for a term that has no weak form.", Advice: "Use derivatives: network."}
 	case len(c.twins[best]) > 0:
 		return judge.Twin()
-	case (best.problem.Fit(nil).Residual-best.Residual)/c.unit() < minSignal:
+	case (best.problem.Fit(nil).Residual-best.Residual)/c.unit() < minSignal && !slices.ContainsFunc(c.offer.Columns, isFixed):
 		return judge.Ruling{Verdict: finding.Ambiguous, Reason: "The change in time hardly stands out from the noise in these terms.", Advice: judge.MeasureMore}
 	}
 	// The weak form learns little from the edges of a record, so it counts for fewer samples.
-	return standings.Rule(c.worstNoiseShare(), c.library.Samples/3)
+	return standings.Rule(c.worstNoiseShare(), c.integrals.Samples/3)
 }
+
+func isFixed(c library.Column) bool { return c.Value != nil }
 
 // fits reports whether a trial's misfit is noise, but for what the covariance
 // may be off by, and for a part too faint to matter.
@@ -63,12 +68,10 @@ func (c *contest) fits(t *trial) bool {
 
 // describe returns a fit's equations, with their standard errors and probabilities.
 func (c *contest) describe(fit sparsity.Fit) []equation.Equation {
-	equations, errors := c.blank(), fit.StdErrors()
+	errors := fit.StdErrors()
 	// What is left of clean data is no noise, and does not average out.
 	scale := math.Sqrt(max(c.least/c.rows(), 1) + c.excess(c.best().chi2)/50)
-	for i, j := range fit.Support {
-		e := &equations[j/c.width()]
-		e.Terms = append(e.Terms, equation.Summand{Term: c.columns[j], Coefficient: fit.Coefficients[i], StdError: scale * errors[i], Probability: c.selection.Probability[j]})
-	}
-	return equations
+	return c.offer.Equations(fit.Support, func(i int) equation.Summand {
+		return equation.Summand{Coefficient: fit.Coefficients[i], StdError: scale * errors[i], Probability: c.selection.Probability[fit.Support[i]]}
+	})
 }

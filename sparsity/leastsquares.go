@@ -1,6 +1,8 @@
 package sparsity
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -14,6 +16,8 @@ type LeastSquares struct {
 	// columns are those of R in [x y] = QR, which have the same inner products.
 	columns linalg.Matrix
 	norms   []float64
+	// constraints has an entry for each column, or is nil.
+	constraints []Constraint
 }
 
 // NewLeastSquares prepares to fit y on the columns of x.
@@ -22,7 +26,7 @@ func NewLeastSquares(x mat.Matrix, y mat.Vector) (*LeastSquares, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &LeastSquares{linalg.Triangle(unit), norms}, nil
+	return &LeastSquares{columns: linalg.Triangle(unit), norms: norms}, nil
 }
 
 // Within returns the same problem with only some of its columns, numbered from 0.
@@ -35,7 +39,7 @@ func (l *LeastSquares) Within(columns Support) *LeastSquares {
 		copy(kept.Row(i), l.columns.Row(j))
 		norms[i] = l.norms[j]
 	}
-	return &LeastSquares{linalg.Triangle(kept), norms}
+	return &LeastSquares{linalg.Triangle(kept), norms, pick(l.constraints, columns)}
 }
 
 // LeastResidual returns the residual of the fit on all the columns.
@@ -46,12 +50,14 @@ func (l *LeastSquares) LeastResidual() float64 {
 }
 
 // reduce takes the support's columns out of copies of the columns from first on.
-// It returns those copies, and the rows of the triangular factor.
-func (l *LeastSquares) reduce(support Support, first int) (left, triangle linalg.Matrix) {
+// It returns those copies, and the rows of the triangular factor. Idle columns count as zeros.
+func (l *LeastSquares) reduce(support, idle Support, first int) (left, triangle linalg.Matrix) {
 	k := len(support)
 	left = linalg.NewMatrix(k+l.columns.Rows-first, l.columns.Columns)
 	for i, j := range support {
-		copy(left.Row(i), l.columns.Row(j))
+		if !slices.Contains(idle, j) {
+			copy(left.Row(i), l.columns.Row(j))
+		}
 	}
 	copy(left.RowRange(k, left.Rows).Data, l.columns.RowRange(first, l.columns.Rows).Data)
 	triangle = linalg.NewMatrix(k, left.Rows)
@@ -71,6 +77,8 @@ type Fit struct {
 	Residual float64
 	// Root times its own transpose is (XᵀX)⁻¹. It has a row for each coefficient.
 	Root [][]float64
+	// Clipped lists the columns that their known signs hold at zero.
+	Clipped Support
 }
 
 // StdErrors returns the coefficients' standard errors, where each row's error has unit variance.
@@ -82,11 +90,11 @@ func (f Fit) StdErrors() []float64 {
 	return errors
 }
 
-// Fit solves for the columns of one support.
-func (l *LeastSquares) Fit(support Support) Fit {
+// solve fits a support with some of its coefficients held at zero, and no other constraint.
+func (l *LeastSquares) solve(support, clipped Support) Fit {
 	k, target := len(support), l.columns.Rows-1
-	left, triangle := l.reduce(support, target)
-	fit := Fit{support, make([]float64, k), floats.Dot(left.Row(0), left.Row(0)) * l.norms[target] * l.norms[target], make([][]float64, k)}
+	left, triangle := l.reduce(support, clipped, target)
+	fit := Fit{support, make([]float64, k), floats.Dot(left.Row(0), left.Row(0)) * l.norms[target] * l.norms[target], make([][]float64, k), clipped}
 	projection := make([]float64, k)
 	for i := k - 1; i >= 0; i-- {
 		row := triangle.Row(i)
@@ -103,9 +111,9 @@ func (l *LeastSquares) Fit(support Support) Fit {
 	return fit
 }
 
-// Additions returns the support's residual, and its residual with each column added.
+// Additions returns the support's residual, and its residual with each column added. It ignores known signs.
 func (l *LeastSquares) Additions(support Support) (residual float64, with []float64) {
-	left, _ := l.reduce(support, 0)
+	left, _ := l.reduce(support, nil, 0)
 	target := left.Row(left.Rows - 1)
 	scale := l.norms[left.Rows-1] * l.norms[left.Rows-1]
 	residual = floats.Dot(target, target)

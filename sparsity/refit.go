@@ -21,6 +21,12 @@ type Estimate struct {
 // Refit fits the selected columns, and any required ones, by least squares. It
 // keeps an estimator's own coefficients, where they are part of its answer.
 func (s Selection) Refit(x mat.Matrix, y mat.Vector, required ...int) (Estimate, error) {
+	return s.RefitConstrained(x, y, required, nil)
+}
+
+// RefitConstrained is [Selection.Refit] with a constraint on each column. It drops
+// a column of the wrong sign, unless that is required.
+func (s Selection) RefitConstrained(x mat.Matrix, y mat.Vector, required Support, constraints []Constraint) (Estimate, error) {
 	support := s.Support.With(required...)
 	problem, err := NewLeastSquares(columnsOf{x, support}, y)
 	if err != nil {
@@ -30,14 +36,18 @@ func (s Selection) Refit(x mat.Matrix, y mat.Vector, required ...int) (Estimate,
 	for i := range all {
 		all[i] = i
 	}
-	fit := problem.Fit(all)
+	constrained := problem.Constrained(pick(constraints, support))
+	fit := constrained.Fit(all)
+	if wrong := fit.Clipped.Among(support).Without(required...); len(wrong) > 0 {
+		return Selection{Support: s.Support.Without(wrong...)}.RefitConstrained(x, y, required, constraints)
+	}
 	e := Estimate{support, fit.Coefficients, fit.StdErrors(), fit.Residual / problem.Fit(nil).Residual}
 	if freedom := y.Len() - len(support); freedom > 0 {
 		floats.Scale(math.Sqrt(fit.Residual/float64(freedom)), e.StdErrors)
 	} else {
 		e.StdErrors = slices.Repeat([]float64{math.Inf(1)}, len(support))
 	}
-	if s.Coefficients != nil && len(support) == len(s.Support) {
+	if s.Coefficients != nil && len(support) == len(s.Support) && constrained == problem {
 		e.Coefficients = s.Coefficients
 	}
 	return e, nil

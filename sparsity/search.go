@@ -3,6 +3,7 @@ package sparsity
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"slices"
 )
 
@@ -16,6 +17,9 @@ type Search struct {
 	// MaxColumns bounds a support's size, and Beam is how many of the best
 	// supports must have had their neighbours tried before the search ends.
 	MaxColumns, Beam int
+	// Groups, if set, has each column's group. MaxColumns then bounds each
+	// group's part of a support, and does not count the required columns.
+	Groups []int
 }
 
 // A Candidate is a support with its score.
@@ -35,9 +39,59 @@ func (s Search) Cost(support Support) float64 {
 
 // Allows reports whether a support that has the required columns is within the search's limits.
 func (s Search) Allows(support Support) bool {
-	return len(support) <= max(s.MaxColumns, len(s.Require)) &&
-		!slices.ContainsFunc(support, func(j int) bool { return slices.Contains(s.Forbid, j) })
+	short := len(support) <= max(s.MaxColumns, len(s.Require))
+	if s.Groups != nil {
+		short = short && len(s.Require) == 0 || s.Longest(support) <= s.MaxColumns
+	}
+	return short && !slices.ContainsFunc(support, func(j int) bool { return slices.Contains(s.Forbid, j) })
 }
+
+// Longest counts a support's columns in its fullest group, but for the required ones. The groups are runs of columns.
+func (s Search) Longest(support Support) (longest int) {
+	group, length := -1, 0
+	for _, j := range support {
+		if s.Groups[j] != group {
+			group, length = s.Groups[j], 0
+		}
+		if !slices.Contains(s.Require, j) {
+			length++
+		}
+		longest = max(longest, length)
+	}
+	return longest
+}
+
+// Within returns the same search among only some of the columns, numbered from 0.
+func (s Search) Within(columns Support) Search {
+	s.Costs, s.Groups = pick(s.Costs, columns), pick(s.Groups, columns)
+	s.Require, s.Forbid = s.Require.Within(columns), s.Forbid.Within(columns)
+	return s
+}
+
+// pick returns the entries for some columns, or nil if there are none for any.
+func pick[T any](entries []T, columns Support) []T {
+	if entries == nil {
+		return nil
+	}
+	picked := make([]T, len(columns))
+	for i, j := range columns {
+		picked[i] = entries[j]
+	}
+	return picked
+}
+
+// Within returns the places of a support's columns among some, leaving out those that have none.
+func (s Support) Within(columns Support) (places Support) {
+	for _, j := range s {
+		if place, ok := slices.BinarySearch(columns, j); ok {
+			places = append(places, place)
+		}
+	}
+	return places
+}
+
+// Among is the reverse of [Support.Within].
+func (s Support) Among(columns Support) Support { return pick(columns, s) }
 
 // With returns the union of s and some columns.
 func (s Support) With(columns ...int) Support {
@@ -71,8 +125,14 @@ func (s Search) Run(problem *LeastSquares, starts []Support) []Candidate {
 		return !was
 	}
 	add := func(support Support, residual func() float64) {
-		if s.Allows(support) && first(scored, support) {
-			candidates = append(candidates, Candidate{support, residual()/s.Variance + s.Cost(support)})
+		if !s.Allows(support) || !first(scored, support) {
+			return
+		}
+		if problem.signed(support) {
+			residual = func() float64 { return problem.residualOf(support, s.Require) }
+		}
+		if left := residual(); !math.IsInf(left, 1) {
+			candidates = append(candidates, Candidate{support, left/s.Variance + s.Cost(support)})
 		}
 	}
 	extend := func(base Support) {

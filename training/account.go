@@ -16,6 +16,9 @@ type account struct {
 	samples int
 	// total is the misfit per degree of freedom.
 	total float64
+	// fields has each field's mean square over the mean of all, and worst the largest of those.
+	fields []float64
+	worst  float64
 	// strain is the part that lies in the equation's residual, beyond what noise
 	// puts there. It is the network's own error, or the equation's.
 	strain float64
@@ -33,7 +36,12 @@ func (l *linearisation) account(w *window, fit sparsity.Fit) account {
 	floats.Scale(math.Sqrt(float64(n)), residual[:n])
 	a.pattern, a.patternError = shared(residual[:n], w.neighbours)
 	a.pattern -= l.shared * a.total
-	a.rounding = w.roundingPattern(a.total)
+	for f := range w.fields {
+		own := w.of(f, residual)
+		a.fields = append(a.fields, (meanSquare(own)+1e-300)/(meanSquare(residual[:n])+1e-300))
+		a.rounding += w.roundingPattern(f, a.fields[f]*a.total) * float64(len(own)) / float64(n)
+	}
+	a.worst = floats.Max(a.fields)
 	return a
 }
 
@@ -41,7 +49,7 @@ func (l *linearisation) account(w *window, fit sparsity.Fit) account {
 func (a account) smooth() float64 { return a.strain + max(a.pattern-2.5*a.patternError, 0) }
 
 // noise is the variance of the mean of the noise, which averages out over the samples.
-func (a account) noise() float64 { return a.total / float64(a.samples) }
+func (a account) noise() float64 { return a.worst * a.total / float64(a.samples) }
 
 // bias is what the smooth misfit adds to that. It averages out like some 150
 // samples of noise, however many there are.
@@ -58,6 +66,9 @@ func (a account) unit() float64 {
 // fits reports whether the misfit is noise, but for a part too faint to matter.
 func (a account) fits() bool { return a.pattern+a.strain < 4*a.patternError+a.rounding+2e-4 }
 
+// strained reports whether enough of the misfit is no noise to bend the coefficients.
+func (a account) strained() bool { return !a.fits() || a.smooth() > 1.5*a.patternError+a.rounding+1e-4 }
+
 // fitting counts the windows whose misfit is noise.
 func (t *trial) fitting() int {
 	count := 0
@@ -67,6 +78,15 @@ func (t *trial) fitting() int {
 		}
 	}
 	return count
+}
+
+// smoothAt returns the misfit that is not noise, over all the windows, for another fit on the trial's linearisation.
+func (t *trial) smoothAt(windows []*window, fit sparsity.Fit) (sum float64) {
+	for i, part := range t.parts {
+		a := part.account(windows[i], fit)
+		sum += a.strain + max(a.pattern, 0)
+	}
+	return sum
 }
 
 // underfitted reports whether a misfit is the networks' own. An equation that
@@ -79,19 +99,25 @@ func (c *contest) underfitted() bool {
 	return misfit < c.heldOut/2 && c.best.unexplained() < maxUnexplained
 }
 
-// noise estimates the measurements' noise, from the best trial's misfit.
-func (c *contest) noise() finding.Noise {
-	var variance float64
-	var values []float64
-	for i, w := range c.windows {
-		a := c.best.accounts[i]
-		variance += max(a.total-max(a.smooth()-a.rounding, 0), 0) * w.unweighted * float64(len(w.values))
-		values = append(values, w.values...)
+// noise estimates each field's noise, from the best trial's misfit.
+func (c *contest) noise() (all []finding.Noise) {
+	for f, field := range c.windows[0].fields {
+		var variance float64
+		var values []float64
+		for i, w := range c.windows {
+			// In the first window's units, so that no square overflows.
+			a, level, first := c.best.accounts[i], w.levels[f], c.windows[0].levels[f]
+			ratio := level.Unit / first.Unit
+			variance += max(a.total-max(a.smooth()-a.rounding, 0), 0) * a.fields[f] * w.unweighted[f] * ratio * ratio * float64(len(w.of(f, w.values)))
+			for _, value := range w.of(f, w.values) {
+				values = append(values, (value+level.Offset)*ratio)
+			}
+		}
+		variance /= float64(len(values))
+		all = append(all, finding.Noise{
+			Field: field, StdDev: math.Sqrt(variance) * c.windows[0].levels[f].Unit, Outliers: c.outliers[f],
+			Share: math.Sqrt((variance + 1e-300) / max(stat.PopVariance(values, nil)-variance, 0)),
+		})
 	}
-	variance /= float64(len(values))
-	p := c.windows[0].problem
-	return finding.Noise{
-		Field: p.left.Field, StdDev: math.Sqrt(variance) * p.fieldUnit, Outliers: c.outliers,
-		Share: math.Sqrt(variance / max(stat.PopVariance(values, nil)-variance, 0)),
-	}
+	return all
 }

@@ -5,92 +5,131 @@ import (
 	"math"
 	"slices"
 
-	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/finding"
-	"github.com/deepmod-go/deepmod/internal/judge"
-	"github.com/deepmod-go/deepmod/nn"
+	"github.com/deepmod-go/deepmod/library"
 )
 
-// auto is the default recipe. It starts with one small network, and spends more
-// only where the misfit shows that the network, not the noise, is the limit.
-func (t *trainer) auto(ctx context.Context, blank problem, samples dataset.Samples) (finding.Outcome, error) {
-	kept := withoutSpikes(samples, blank.withSamples(samples, toUnitRange, standardise).at, t.rng)
-	whole := t.newWindow(blank.withSamples(kept, toUnitRange, standardise))
+// auto is the default recipe. It starts with one small surrogate for each experiment, and
+// spends more only where the misfit shows that the surrogate, not the noise, is the limit.
+func (t *trainer) auto(ctx context.Context, blank problem, records []record) (finding.Outcome, error) {
+	var wholes []*window
+	spikes := make([]int, len(blank.fields))
+	for _, r := range records {
+		dropped := blank.withRecord(r, toUnitRange, standardise).spikes(t.rng)
+		for f := range spikes {
+			spikes[f] += count(r.of(f, dropped))
+		}
+		wholes = append(wholes, t.newWindow(blank.withRecord(r.without(dropped), toUnitRange, standardise)))
+	}
 
 	t.announce("fitting the data")
-	first, err := whole.survey(ctx)
+	first, signal, err := t.survey(ctx, wholes)
 	if err != nil {
 		return finding.Outcome{}, err
 	}
-	if !whole.hasSignal(first) && t.allows(1) {
-		return noSignal(whole.problem), nil
+	if !signal && t.allows(1) {
+		return noSignal(wholes[0].problem), nil
 	}
-	c, err := t.compete(ctx, whole, first)
+	c, err := t.compete(ctx, first)
 	if err == nil && !t.spent() && c.unpolished() {
 		err = c.polish(ctx)
 	}
 	if err != nil {
 		return finding.Outcome{}, err
 	}
-	c.outliers += len(samples.Values) - len(kept.Values)
+	addCounts(c.outliers, spikes)
 	return c.judge(ctx)
 }
 
-// compete holds a contest, and further ones on other networks while doubt is left.
-func (t *trainer) compete(ctx context.Context, whole *window, first dataFit) (*contest, error) {
-	e := effortFor(first.heldOut)
-	best, err := t.start(ctx, []*window{whole}, []nn.Network{first.network}, e, first.heldOut)
-	if err != nil {
+func count(marks []bool) (marked int) {
+	for _, mark := range marks {
+		if mark {
+			marked++
+		}
+	}
+	return marked
+}
+
+// compete holds contests at one venue, and at further ones while doubt is left.
+func (t *trainer) compete(ctx context.Context, first venue) (*contest, error) {
+	if err := t.checkFinite(first); err != nil {
 		return nil, err
 	}
-	grids := whole.grids(first.network)
-	// Where the whole library explains little, the network's derivatives are of no use.
-	lost := best.plainShare(whole.everyTerm()) > 0.1
-	if !lost || grids == nil || t.spent() {
-		err = best.run(ctx)
-	}
-
-	afresh := func() (*contest, error) {
-		other, err := whole.survey(ctx)
+	cuts := first.cuts()
+	best, err := t.holdAt(ctx, first, t.libraries, cuts == nil)
+	var attempts []func() (*contest, error)
+	at := func(v venue, err error) (*contest, error) {
 		if err != nil {
 			return nil, err
 		}
-		return t.start(ctx, []*window{whole}, []nn.Network{other.network}, e.leniently(), other.heldOut)
+		return t.holdAt(ctx, v, t.libraries, v.cut || best == nil)
 	}
-	var attempts []func() (*contest, error)
-	if !lost {
-		attempts = append(attempts, afresh)
+	if best != nil && t.settings.Surrogate != Splines {
+		attempts = append(attempts, func() (*contest, error) {
+			afresh, _, err := t.survey(ctx, first.grounds)
+			afresh.lenient = true
+			return at(afresh, err)
+		})
 	}
-	for _, parts := range grids {
-		attempts = append(attempts, func() (*contest, error) { return t.startWindows(ctx, whole, first, parts, e) })
+	for _, parts := range cuts {
+		attempts = append(attempts, func() (*contest, error) { return at(t.divide(ctx, first, parts)) })
+	}
+	// The first order can come near for a wave that mostly runs one way.
+	if len(t.libraries) > 1 && !t.triedSecond {
+		attempts = append(attempts, func() (*contest, error) { return t.holdAt(ctx, first, t.libraries[1:], false) })
 	}
 	for _, attempt := range attempts {
-		if err != nil || best.best != nil && (best.promising() || t.spent()) {
+		if err != nil || best != nil && (best.promising() || t.spent()) {
 			break
 		}
 		var again *contest
-		if again, err = attempt(); err == nil {
-			err = again.run(ctx)
-		}
-		if err == nil && (best.best == nil || again.betterThan(best)) {
-			best = again
-		}
+		again, err = attempt()
+		best = better(best, again)
 	}
 	return best, err
 }
 
-// effortFor suits the effort to the held-out error of a fit to the data alone.
-func effortFor(heldOut float64) effort {
-	e := effort{points: 256, pace: 1, free: 1000}
-	if heldOut > 0.01 { // the noise hides the finer moves of the network
-		e.free = 640
+// holdAt pursues the first of some libraries, and the second too if the first explains little. It
+// passes over any that explains little, and so may return nil, unless it is told to insist.
+func (t *trainer) holdAt(ctx context.Context, v venue, libraries []library.Library, insist bool) (best *contest, err error) {
+	var contests []*contest
+	for _, l := range libraries {
+		c, err := t.start(ctx, v, l)
+		if err != nil {
+			return nil, err
+		}
+		if contests = append(contests, c); !c.lost() || t.spent() {
+			break
+		}
 	}
-	return e
+	if len(contests) > 1 {
+		if t.triedSecond = true; contests[1].open.leastShare() < max(contests[0].open.leastShare()/2, lostShare) {
+			slices.Reverse(contests)
+		}
+	}
+	for _, c := range contests {
+		if best != nil && (best.promising() || t.spent()) {
+			break
+		}
+		if c, err = c.pursue(ctx, insist && best == nil); err != nil {
+			return nil, err
+		}
+		best = better(best, c)
+	}
+	return best, nil
+}
+
+// better returns the contest that stands, out of two that may be nil.
+func better(old, other *contest) *contest {
+	if other != nil && (old == nil || other.betterThan(old)) {
+		return other
+	}
+	return old
 }
 
 // promising reports whether the best mask is short and fits, or is held back by its networks alone.
 func (c *contest) promising() bool {
-	return !c.doubtful() || c.length(c.best.Support) <= judge.ShortMask && c.windowed() && c.underfitted()
+	return !c.doubtful() || c.length(c.best.Support) <= c.lengths.Short && c.cut && c.underfitted()
 }
 
 // betterThan compares two contests, whose χ² are not on one scale.
@@ -105,7 +144,7 @@ func (c *contest) betterThan(other *contest) bool {
 	return share(c) > 0 && c.cost(c.best.Support) < other.cost(other.best.Support)
 }
 
-// unpolished reports whether the network's error leaves a coefficient much less
+// unpolished reports whether the surrogate's error leaves a coefficient much less
 // certain than the noise would, so that longer training pays.
 func (c *contest) unpolished() bool {
 	if c.best.fitting() < len(c.windows) {

@@ -29,20 +29,41 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 	near := func() challenge { return c.advance(c.search, proposals, margin) }
 	better := func() challenge { return c.advance(c.search, proposals, -margin) }
 	switch {
-	case c.best == nil && c.windowed():
+	case c.best == nil && c.cut:
 		// On rough networks a plain regression misses terms, but takes few false ones.
-		league := c.league(judge.ShortMask, nil)
-		core, _ := c.plain(c.league(judge.ShortMask-1, nil))
-		league.Require = core.Support
+		league := c.league(c.lengths.Short, nil)
+		core := c.open.guess(c.league(c.lengths.Short-1, nil))
+		league.Require, league.MaxColumns = core.Support, max(c.lengths.Short-c.length(core.Support), 1)
 		return challenge{c.shortlist(c.open, league, proposals, 20)[0].Fit, c.open}, nil
 	case c.best == nil:
 		return challenge{c.shortlist(c.open, c.search, proposals, 20)[0].Fit, c.open}, nil
 	case !c.doubtful():
 		return firstOf(near, c.pruned, c.unrelated), nil
-	case c.windowed():
+	case c.depth > 0:
+		return firstOf(better, c.pruned, c.travelling), nil
+	case c.cut:
 		return firstOf(c.travelling, better), nil
+	case len(c.menu.Left) > 1 || c.hasGrown():
+		return firstOf(better, c.pruned, c.shorter), nil
 	}
 	return firstOf(c.shorter, better), nil
+}
+
+// hasty returns only a challenge that takes away a good part of the misfit. It is
+// for a contest that smaller windows are about to take over.
+func (c *contest) hasty(ctx context.Context) (challenge, error) {
+	const far = 100
+	if c.best.shift > far {
+		return challenge{c.best.Fit, c.best}, nil
+	}
+	proposals, err := c.proposals(ctx, c.best)
+	if err != nil {
+		return challenge{}, err
+	}
+	if next := c.shortlist(c.best, c.search, proposals, 20)[0]; next.Score < -4*margin && c.trialOf(next.Support) == nil {
+		return challenge{next.Fit, c.best}, nil
+	}
+	return challenge{}, nil
 }
 
 // firstOf asks each source in turn, until one has a challenge.
@@ -68,7 +89,7 @@ func (c *contest) travelling() challenge {
 		from = []*trial{c.open, c.best}
 	}
 	for _, t := range from {
-		if next := c.shortlist(t, c.league(judge.ShortMask, nil), nil, 20)[0]; c.trialOf(next.Support) == nil {
+		if next := c.shortlist(t, c.league(c.lengths.Short, nil), nil, 20)[0]; c.trialOf(next.Support) == nil {
 			return challenge{next.Fit, t}
 		}
 	}
@@ -78,13 +99,13 @@ func (c *contest) travelling() challenge {
 // doubtful reports whether the best mask is long or fits badly. A network that has
 // gone wrong in some place gives such a mask, and hides the true one.
 func (c *contest) doubtful() bool {
-	return c.length(c.best.Support) > judge.ShortMask || c.best.fitting() < len(c.windows)
+	return c.length(c.best.Support) > c.lengths.Short || c.best.fitting() < len(c.windows)
 }
 
-// league returns the search among masks of at most some terms, none of them banned.
+// league returns the search among masks of at most some terms to an equation, none of them banned.
 func (c *contest) league(terms int, banned sparsity.Support) sparsity.Search {
 	league := c.search
-	league.MaxColumns, league.Forbid = len(league.Require)+terms, banned.Without(league.Require...)
+	league.MaxColumns, league.Forbid = terms, banned.Without(league.Require...)
 	return league
 }
 
@@ -136,33 +157,20 @@ func (c *contest) pruned() challenge {
 	return challenge{}
 }
 
-// plainShare returns the share of the left side that some terms leave, as the open network has them.
-func (c *contest) plainShare(support sparsity.Support) float64 {
-	return c.direct.Fit(support).Residual / c.direct.Fit(nil).Residual
-}
-
-// plain returns the league's best fit to the left side as the open network has
-// it, and the share that it leaves. This is crude, but fair to all masks alike.
-func (c *contest) plain(league sparsity.Search) (sparsity.Fit, float64) {
-	league.Variance = c.direct.Fit(nil).Residual * 2e-3
-	fit := c.direct.Fit(league.Run(c.direct, nil)[0].Support)
-	return fit, c.plainShare(fit.Support)
-}
-
 // shorter challenges a doubtful mask with short ones. Some leave out the terms
 // that explain most, because a travelling wave's u_x can hide what drives it.
 func (c *contest) shorter() challenge {
-	first, _ := c.plain(c.league(1, nil))
-	pair, _ := c.plain(c.league(2, nil))
-	withoutFirst, _ := c.plain(c.league(2, first.Support))
-	withoutPair, _ := c.plain(c.league(2, pair.Support))
-	likeliest := c.shortlist(c.open, c.league(judge.ShortMask-1, nil), c.selections[c.open].Visited, 1)[0].Fit
+	first := c.open.guess(c.league(1, nil))
+	pair := c.open.guess(c.league(2, nil))
+	withoutFirst := c.open.guess(c.league(2, first.Support))
+	withoutPair := c.open.guess(c.league(2, pair.Support))
+	likeliest := c.shortlist(c.open, c.league(c.lengths.Short-1, nil), c.selections[c.open].Visited, 1)[0].Fit
 	for _, mask := range []sparsity.Fit{likeliest, withoutPair, withoutFirst} {
 		if len(mask.Support) > 0 && c.trialOf(mask.Support) == nil {
 			return challenge{mask, c.open}
 		}
 	}
-	for terms := 2; terms <= judge.ShortMask; terms += 2 {
+	for terms := 2; terms <= c.lengths.Short; terms += 2 {
 		// A league that cannot come near the best mask is not worth its trials.
 		next := c.advance(c.league(terms, nil), nil, -margin)
 		if next.from != nil && c.inReach(next) {
@@ -183,35 +191,59 @@ func (c *contest) inReach(next challenge) bool {
 	return gain*c.chi2(from)/from.Residual > 0.2*c.measured(from).Chi2
 }
 
-// unrelated returns a mask that shares no term with the best one and might fit as
-// well, as KdV fits one soliton as well as u_t = -c·u_x does.
+// unrelated returns a mask with an equation that shares no term with the best one's and
+// might fit as well, as KdV fits one soliton as well as u_t = -c·u_x does.
 func (c *contest) unrelated() challenge {
-	league := c.league(3, c.best.Support)
-	if len(league.Forbid) == 0 || slices.ContainsFunc(c.trials, c.isUnrelatedRival) {
+	if slices.ContainsFunc(c.trials, c.isUnrelatedRival) {
 		return challenge{}
 	}
+	for e := range c.menu.Left {
+		if next := c.unrelatedIn(e); next.from != nil {
+			return next
+		}
+	}
+	return challenge{}
+}
+
+// ownTerms lists the best mask's columns in one equation, but for the required ones.
+func (c *contest) ownTerms(e int) sparsity.Support {
+	return c.menu.Own(e, c.best.Support.Without(c.search.Require...))
+}
+
+func (c *contest) unrelatedIn(e int) challenge {
+	own := c.ownTerms(e)
+	if len(own) == 0 {
+		return challenge{}
+	}
+	league := c.league(3, own)
+	league.Require = c.best.Support.Without(own...)
 	affordable := func(s sparsity.Support) bool { return judge.Affordable(c.search, c.best.Support, s) }
 	if next := c.advance(league, nil, -margin); next.from != nil && affordable(next.Support) && c.inReach(next) {
 		return next
 	}
+	// The other equations stay as they are.
+	league.Forbid = sparsity.Support(c.menu.All()).Without(c.menu.Own(e, c.menu.All())...).Without(league.Require...).With(own...)
 	// One term leaves a field free to have any shape, so it has rivals most often.
-	for terms := 1; terms <= 3; terms++ {
-		limit := 0.1 / float64(len(league.Forbid)*len(league.Forbid))
-		if len(league.Forbid) == 1 && terms == 2 {
+	for league.MaxColumns = 1; league.MaxColumns <= 3; league.MaxColumns++ {
+		limit := 0.1 / float64(len(own)*len(own))
+		if len(own) == 1 && league.MaxColumns == 2 {
 			limit = 0.25
 		}
-		fit, left := c.plain(c.league(terms, c.best.Support))
-		if left < limit && affordable(fit.Support) && c.trialOf(fit.Support) == nil {
+		fit := c.open.guess(league)
+		if left, whole := c.open.plain.Unexplained(fit); left[e] < limit*whole[e] && affordable(fit.Support) && c.trialOf(fit.Support) == nil {
 			return challenge{fit, c.open}
 		}
 	}
 	return challenge{}
 }
 
-// isUnrelatedRival reports whether a trial shares no term with the best one, is
-// not much costlier, and fits as well for the freedom that it has.
+// isUnrelatedRival reports whether a trial has an equation that shares no term with the
+// best one's, is not much costlier, and fits as well for the freedom that it has.
 func (c *contest) isUnrelatedRival(t *trial) bool {
-	return t != c.best && c.league(judge.MaxMask, c.best.Support).Allows(t.Support) &&
-		judge.Affordable(c.search, c.best.Support, t.Support) &&
-		c.measured(t).Chi2+t.freedom()-c.best.freedom() < 10
+	unrelated := false
+	for e := range c.menu.Left {
+		own := c.ownTerms(e)
+		unrelated = unrelated || len(own) > 0 && len(own.Without(t.Support...)) == len(own)
+	}
+	return unrelated && judge.Affordable(c.search, c.best.Support, t.Support) && c.measured(t).Chi2+t.freedom()-c.best.freedom() < 10
 }

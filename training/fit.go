@@ -5,8 +5,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/deepmod-go/deepmod/nn"
+	"gonum.org/v1/gonum/stat"
 )
 
 // This file holds the three ways in which the auto recipe trains a network.
@@ -31,8 +30,14 @@ type effort struct {
 	lenient bool
 }
 
-func (e effort) leniently() effort {
-	e.lenient = true
+// effortFor suits the effort to a problem, and to the held-out error of a fit to the data alone.
+func effortFor(p *problem, heldOut float64) effort {
+	further := max(len(p.coordinates)-2, 0)
+	e := effort{points: 256 + 128*further, pace: 1, free: 1000}
+	if heldOut > 0.01 { // the noise hides the finer moves of the network
+		e.free = 640
+	}
+	e.free += 200 * (further + min(len(p.fields)-1, 2))
 	return e
 }
 
@@ -44,29 +49,41 @@ func cosine(steps int) func(step int) float64 {
 	}
 }
 
-// A dataFit is a network that has seen the data and no equation.
-type dataFit struct {
-	network nn.Network
-	// heldOut is the mean square of its misfit at the samples that it has not seen.
-	heldOut float64
-	misfit  []float64
-}
-
-// heldOut is the number of leading samples that a fit to the data alone does not see.
-func (p *problem) heldOut() int { return len(p.values) / 5 }
+// heldOut is the number of leading places that a fit to the data alone does not see.
+func (p *problem) heldOut() int { return len(p.at[0]) / 5 }
 
 // fitData trains on the data alone, and keeps the network with the least held-out error.
-func (w *window) fitData(ctx context.Context, network nn.Network, maxSteps int) (dataFit, error) {
+func (w *window) fitData(ctx context.Context, start network, maxSteps int) (dataFit, error) {
 	const wait = 150
-	n, held := len(w.values), w.heldOut()
-	best := dataFit{heldOut: math.Inf(1)}
+	var held []float64
+	for i, place := range w.places {
+		if place < w.heldOut() {
+			held = append(held, w.values[i])
+		}
+	}
+	// misfit has the held-out readings as their batches last saw them.
+	misfit, share := make([]float64, len(w.values)), float64(len(w.values))/float64(len(w.values)-len(held))
+	best := dataFit{surrogate: start, heldOut: math.MaxFloat32}
 	lastGain, lastGainStep := math.Inf(1), 0
-	_, err := w.train(ctx, network, stage{
-		optimiser: newSOAP(network.Weights, w.pool, func(int) float64 { return learningRate }),
+	_, err := w.train(ctx, start.Network, stage{
+		optimiser: newSOAP(start.Weights, w.pool, func(int) float64 { return learningRate }),
 		weigh: func(l *loss, step int) bool {
-			fill(l.weights[held:n], 1/float64(n-held))
-			if heldOut := meanSquare(l.errors[:held]); step%10 == 0 && heldOut < best.heldOut {
-				best = dataFit{l.network.Clone(), heldOut, append(best.misfit[:0], l.errors[:n]...)}
+			for k, i := range l.readings {
+				if misfit[i], l.weights[k] = l.errors[k], 0; w.places[i] >= w.heldOut() {
+					l.weights[k] = share / float64(len(l.readings))
+				}
+			}
+			if step%10 != 0 || (step+1)*len(l.readings) < len(misfit) {
+				return true
+			}
+			heldOut := 0.0
+			for i, place := range w.places {
+				if place < w.heldOut() {
+					heldOut += misfit[i] * misfit[i] / float64(len(held))
+				}
+			}
+			if heldOut < best.heldOut {
+				best.surrogate, best.heldOut = network{l.network.Clone()}, heldOut
 				if heldOut < 0.99*lastGain {
 					lastGain, lastGainStep = heldOut, step
 				}
@@ -74,6 +91,8 @@ func (w *window) fitData(ctx context.Context, network nn.Network, maxSteps int) 
 			return step < min(maxSteps, lastGainStep+wait)
 		},
 	})
+	best.misfit = best.surrogate.(network).misfit(w.record)
+	best.signal = float64(len(held)) * math.Log(stat.PopVariance(held, nil)/best.heldOut)
 	return best, err
 }
 
@@ -90,19 +109,19 @@ func (r ramp) weigh(l *loss, samples []float64, step int) float64 {
 	_, residuals, _ := l.split(l.errors)
 	sampleWeights, residualWeights, _ := l.split(l.weights)
 	weight := min(r.from*math.Pow(r.to/r.from, float64(step)/float64(r.steps)), r.budget/meanSquare(residuals))
-	floats.ScaleTo(sampleWeights, 1/float64(len(samples)), samples)
+	for k, i := range l.readings {
+		sampleWeights[k] = 1 / float64(len(l.readings)) * samples[i]
+	}
 	fill(residualWeights, weight/float64(len(residuals)))
 	return weight
 }
 
-// fitLibrary trains on the data and on the whole library. It returns the loss,
-// and the weight that the residual reached.
-func (w *window) fitLibrary(ctx context.Context, network nn.Network, e effort, budget float64) (*loss, float64, error) {
+func (n network) fitLibrary(ctx context.Context, w *window, m menu, e effort, budget float64) (libraryFit, error) {
 	r := ramp{0.1, fullStrength, budget, 400 * e.pace}
 	strength := 0.0
-	l, err := w.train(ctx, network, stage{
-		terms: w.terms, centred: true, points: e.points, roughness: true,
-		optimiser: newSOAP(network.Weights, w.pool, cosine(r.steps)),
+	l, err := w.train(ctx, n.Network, stage{
+		menu: m, centred: true, points: e.points, roughness: true,
+		optimiser: newSOAP(n.Weights, w.pool, cosine(r.steps)),
 		weigh: func(l *loss, step int) bool {
 			strength = r.weigh(l, w.weights, step)
 			misfit, residuals, roughness := l.split(l.errors)
@@ -114,22 +133,32 @@ func (w *window) fitLibrary(ctx context.Context, network nn.Network, e effort, b
 				}
 			}
 			// The gradient of the prior (30/n)·MSE·ln mean(u_xxxxx²), which tames the high derivatives.
-			fill(weights, 30/float64(len(misfit))*meanSquare(misfit)/(floats.Dot(roughness, roughness)+1e-12))
+			prior := 30 / float64(len(w.values)) * meanSquare(misfit)
+			for k := range l.roughest {
+				own := l.part(roughness, k)
+				fill(l.part(weights, k), prior/(floats.Dot(own, own)+1e-12))
+			}
 			return step < r.steps
 		},
 	})
-	return l, strength, err
+	if err != nil {
+		return libraryFit{}, err
+	}
+	return libraryFit{fitted{network{l.network}, l.law}, network{l.network}.misfit(w.record), strength}, nil
 }
 
-// fitLaw trains on the data and on one equation, whose coefficients are held.
-func (w *window) fitLaw(ctx context.Context, network nn.Network, held law, e effort, strength float64) (*loss, error) {
+func (n network) fitLaw(ctx context.Context, w *window, held law, e effort, strength float64) (fitted, error) {
 	r := ramp{strength / 10, strength, math.Inf(1), 300 * e.pace}
-	return w.train(ctx, network, stage{
+	l, err := w.train(ctx, n.Network, stage{
 		law: held, points: e.points,
-		optimiser: newSOAP(network.Weights, w.pool, cosine(r.steps)),
+		optimiser: newSOAP(n.Weights, w.pool, cosine(r.steps)),
 		weigh: func(l *loss, step int) bool {
 			r.weigh(l, w.weights, step)
 			return step < r.steps
 		},
 	})
+	if err != nil {
+		return fitted{}, err
+	}
+	return fitted{network{l.network}, held}, nil
 }

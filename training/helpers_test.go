@@ -33,7 +33,7 @@ func measure(field func(t, x float64) float64, n int, noise float64) *dataset.Da
 func samplesOf(data *dataset.Dataset) *dataset.Samples { return &data.Experiments[0].Samples[0] }
 
 func defaults() Settings {
-	return Settings{Recipe: Auto, Library: library.Spec{Degree: library.DefaultDegree, Order: library.DefaultOrder}}
+	return Settings{Recipe: Auto}
 }
 
 func run(t *testing.T, data *dataset.Dataset, settings Settings) finding.Outcome {
@@ -80,13 +80,23 @@ func wantDiffusion(t *testing.T, outcome finding.Outcome, coefficient float64) {
 	}
 }
 
-// windowOn prepares the default problem on some data, as a recipe would.
-func windowOn(t testing.TB, data *dataset.Dataset, trainer *trainer) *window {
+// windowOn prepares the default problem on some data, as a recipe would. It also returns the trainer.
+func windowOn(t testing.TB, data *dataset.Dataset) (*window, *trainer) {
 	t.Helper()
-	blank, err := newProblem(data, defaults().Library)
+	trainer, blank, records, err := prepare(data, defaults())
 	if err != nil {
 		t.Fatal(err)
 	}
-	trainer.rng = rand.New(rand.NewPCG(1, 2))
-	return trainer.newWindow(blank.withSamples(*samplesOf(data), toUnitRange, standardise))
+	t.Cleanup(trainer.pool.Close)
+	return trainer.newWindow(blank.withRecord(records[0], toUnitRange, standardise)), trainer
+}
+
+// menuOf returns a menu for u_t with just some terms.
+func menuOf(t testing.TB, w *window, texts ...string) menu {
+	t.Helper()
+	l := library.Library{Left: []equation.Derivative{equation.D("u", equation.Time, 1)}}
+	for _, term := range parseTerms(t, texts...) {
+		l.Columns = append(l.Columns, library.Column{Term: term})
+	}
+	return newMenu(l, w.problem)
 }

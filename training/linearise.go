@@ -7,148 +7,137 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/deepmod-go/deepmod/autodiff"
-	"github.com/deepmod-go/deepmod/internal/kernel"
 	"github.com/deepmod-go/deepmod/internal/linalg"
-	"github.com/deepmod-go/deepmod/nn"
+	"github.com/deepmod-go/deepmod/sparsity"
 )
 
-// A lineariser turns a trained network into an ordinary least-squares problem
-// over the library's terms, in which the network is free to fit again.
-//
-// To first order, a change δ of the weights adds Jδ to the loss's rows.
-// Minimising over δ takes J's span out of each term's column and the target's.
+// A lineariser turns a fitted surrogate into an ordinary least-squares problem
+// over the library's terms, in which the surrogate is free to fit again.
 type lineariser struct {
-	// points are where the residual is taken.
+	// points are where a network's residual is taken.
 	points [][]float64
-	// free are the weights that may move. Each of those from sampled on stands
-	// for several, and its derivative is scaled by boost.
-	free    []autodiff.Parameter
-	sampled int
-	boost   float64
-	seed    uint64 // of the probes, which are the same each time so that their error cancels
+	freeWeights
+	// probes is the number of random vectors that are fitted beside the terms. They are
+	// the same each time, so that their error cancels.
+	probes int
+	seed   uint64
 }
 
-// A workspace is the large memory that one linearisation after another reuses.
-type workspace struct {
-	stack      linalg.Matrix // J's columns, the terms, the target, and the probes
-	regression linalg.Regression
-}
-
-// A linearisation is the least-squares problem at one network.
+// A linearisation is the least-squares problem at one surrogate.
 type linearisation struct {
-	// columns holds the terms and then the target, less what the network can take
-	// up. Their first entries belong to the samples, and the rest to the equation.
-	columns linalg.Matrix
-	// raw holds the terms and the left side at the points, as the network has them.
-	raw linalg.Matrix
+	// triangle has the same inner products as the terms and then the target, less what the surrogate can take up.
+	triangle linalg.Matrix
+	// rows has those themselves, for the kept columns and the target. Their first entries
+	// belong to the readings, and the rest to the equations.
+	rows linalg.Matrix
+	kept sparsity.Support
+	// mask has the columns that it was made for.
+	mask sparsity.Support
+	// raw has a triangle for each equation's terms and left side, as the surrogate has them.
+	raw []linalg.Matrix
 	// freedom is the effective number of parameters that the samples pay for.
 	freedom float64
-	// Pure noise of unit variance would leave this much in the equation's entries,
+	// Pure noise of unit variance would leave this much in the equations' entries,
 	// and this much variance that neighbouring samples share.
 	leak, shared float64
 }
 
-// probes is the number of random vectors that are fitted beside the terms.
-const probes = 32
-
-// newLineariser frees a number of weights: the outer layers, the biases, and a
-// random share of the rest.
-func newLineariser(sizes []int, count int, points [][]float64, rng *rand.Rand) *lineariser {
-	l := &lineariser{points: points, seed: rng.Uint64()}
-	var inner []autodiff.Parameter
-	for layer := range len(sizes) - 1 {
-		for row := range sizes[layer] + 1 {
-			for column := range sizes[layer+1] {
-				p := autodiff.Parameter{Layer: layer, Row: row, Column: column}
-				if layer == 0 || layer == len(sizes)-2 || row == sizes[layer] {
-					l.free = append(l.free, p)
-				} else {
-					inner = append(inner, p)
-				}
-			}
-		}
-	}
-	l.sampled = len(l.free)
-	count = min(count-l.sampled, len(inner))
-	l.boost = math.Sqrt(float64(len(inner)) / float64(count))
-	for i, p := range inner { // selection sampling keeps them in order, which suits the cache
-		if rng.IntN(len(inner)-i) < count {
-			l.free = append(l.free, p)
-			count--
-		}
+func newLineariser(s surrogate, e effort, coordinates int, rng *rand.Rand) *lineariser {
+	l := &lineariser{probes: 32}
+	if n, ok := s.(network); ok {
+		l.points = halton(coordinates, 4*e.points, rng)
+		l.seed = rng.Uint64()
+		l.freeWeights = chooseFree(n.Sizes, e.free, rng)
 	}
 	return l
 }
 
-// linearise works at a network and at a law over the whole library. The
-// residual's mean square has the given weight.
-func (l *lineariser) linearise(
-	ctx context.Context, w *window, scratch *workspace, network nn.Network, at law, weight float64,
-) (*linearisation, error) {
-	r := newRows(w.problem, network.Sizes, at, layout{points: len(l.points[0])}, w.pool)
-	r.tape.SetPoints(pointBatch, l.points)
-	n, free, terms := len(w.values), len(l.free), len(w.terms)
-	jets, dJets := make([]float64, r.tape.Size()), make([]float64, r.tape.Size())
-	values, scales := make([]float64, r.Size()), make([]float64, r.Size())
-	sampleScales, pointScales, _ := r.split(scales)
-	for i, weight := range w.weights {
-		sampleScales[i] = math.Sqrt(weight / float64(n))
+// targets returns the rows of a projection before it is made, with some spare entries at their
+// ends. fields is the surrogate at each reading, and scales has a factor for each point.
+func (l *lineariser) targets(w *window, b *balance, fields, scales []float64, spare int) linalg.Matrix {
+	n, columns, points := len(w.values), len(b.Columns), len(scales)
+	targets := linalg.NewMatrix(columns+1+l.probes, n+len(b.sides)*points+spare)
+	for e, s := range b.sides {
+		for j := range s.width() {
+			floats.MulTo(targets.Row(s.from + j)[n+e*points:][:points], scales, s.columns.Row(j))
+		}
+		floats.MulTo(targets.Row(columns)[n+e*points:][:points], scales, s.columns.Row(s.width()))
 	}
-	fill(pointScales, math.Sqrt(weight/float64(r.points)))
-	r.tape.Forward(jets, network.Flat)
-	r.Forward(values, jets)
-	r.Adjoint(dJets, scales)
-
-	first := kernel.Padded[float32](n) // the first point's column
-	scratch.stack = scratch.stack.Reshaped(free+terms+1+probes, first+kernel.Padded[float32](r.points))
-	jacobian, targets := scratch.stack.RowRange(0, free), scratch.stack.RowRange(free, scratch.stack.Rows)
-	r.tape.Jacobian([]linalg.Matrix{jacobian, jacobian.ColumnRange(first, jacobian.Columns)}, dJets, l.free)
-	w.pool.Run(free-l.sampled, func(_, i int) { floats.Scale(l.boost, jacobian.Row(l.sampled+i)) })
-
-	r.evaluateTerms(jets, false)
-	targets.Clear()
-	for j := range terms + 1 {
-		floats.MulTo(targets.Row(j)[first:][:r.points], pointScales, r.columns.Row(j))
+	for i, value := range w.values {
+		targets.Row(columns)[i] = (value - fields[i]) * w.scaleAt(i)
 	}
-	floats.Mul(floats.SubTo(targets.Row(terms)[:n], w.values, values[:n]), sampleScales)
-	signs := l.signs(n)
-	for i := range probes {
-		copy(targets.Row(terms+1+i), signs.Row(i))
-	}
+	l.eachProbe(n, func(i int, signs []float64) { copy(targets.Row(columns+1+i), signs) })
+	return targets
+}
 
-	moves, damping, err := scratch.regression.Fit(ctx, scratch.stack, free, 1e-9, w.pool)
+// eachProbe shows visit the probes for n readings.
+func (l *lineariser) eachProbe(n int, visit func(i int, signs []float64)) {
+	signs, rng := make([]float64, n), rand.New(rand.NewPCG(l.seed, 0))
+	for i := range l.probes {
+		for j := range signs {
+			signs[j] = float64(2*rng.IntN(2) - 1)
+		}
+		visit(i, signs)
+	}
+}
+
+// linearise works over a whole menu, for one of its masks. The residuals' mean square has the given weight.
+func (l *lineariser) linearise(ctx context.Context, w *window, at fitted, m menu, mask sparsity.Support, weight float64) (*linearisation, error) {
+	b := at.balance(w, m, l)
+	projected, err := at.project(ctx, w, at.law, b, l, weight)
 	if err != nil {
 		return nil, err
 	}
-	linalg.Subtract(targets, moves, jacobian, w.pool)
-
-	result := &linearisation{columns: linalg.NewMatrix(terms+1, n+r.points+free), raw: r.columns}
-	for j := range terms + 1 {
-		column := result.columns.Row(j)
-		copy(column, targets.Row(j)[:n])
-		copy(column[n:], targets.Row(j)[first:][:r.points])
-		// The ridge's penalty on the move is part of the misfit, so it gets rows too.
-		floats.ScaleTo(column[n+r.points:], math.Sqrt(damping), moves.Row(j))
+	n, columns := len(w.values), len(m.Columns)
+	result := &linearisation{rows: projected.RowRange(0, columns+1), kept: m.All(), mask: mask}
+	result.triangle = linalg.Compress(result.rows)
+	for _, regression := range b.regressions() {
+		result.raw = append(result.raw, linalg.Compress(regression))
 	}
 	// The probes are white noise, so they show what the fit makes of noise.
-	for i := range probes {
-		left, move := targets.Row(terms+1+i), moves.Row(terms+1+i)
+	l.eachProbe(n, func(i int, signs []float64) {
+		left, share := projected.Row(columns+1+i), 1/float64(l.probes)
 		common, _ := shared(left[:n], w.neighbours)
-		result.freedom += (float64(n) - floats.Dot(left[:n], signs.Row(i))) / probes
-		result.leak += (floats.Dot(left[n:], left[n:]) + damping*floats.Dot(move, move)) / float64(n) / probes
-		result.shared += common / probes
-	}
+		result.freedom += (float64(n) - floats.Dot(left[:n], signs)) * share
+		result.leak += floats.Dot(left[n:], left[n:]) / float64(n) * share
+		result.shared += common * share
+	})
 	return result, nil
 }
 
-// signs returns the probes for n samples.
-func (l *lineariser) signs(n int) linalg.Matrix {
-	signs, rng := linalg.NewMatrix(probes, n), rand.New(rand.NewPCG(l.seed, 0))
-	for i := range probes {
-		for j := range signs.Row(i) {
-			signs.Row(i)[j] = float64(2*rng.IntN(2) - 1)
-		}
+// isWhole reports whether it still has the rows of every column.
+func (l *linearisation) isWhole() bool { return l.rows.Rows == l.triangle.Rows }
+
+// shed frees the rows outside its mask, which are most of its memory. Only an estimator needs them.
+func (l *linearisation) shed() {
+	if !l.isWhole() {
+		return
 	}
-	return signs
+	rows := linalg.NewMatrix(len(l.mask)+1, l.rows.Columns)
+	for i, j := range l.mask.With(l.rows.Rows - 1) {
+		copy(rows.Row(i), l.rows.Row(j))
+	}
+	l.rows, l.kept = rows, l.mask
+}
+
+// residual returns what a fit leaves of the target.
+func (l *linearisation) residual(fit sparsity.Fit) []float64 {
+	residual := combine(l.rows, fit.Support.Within(l.kept), fit.Coefficients)
+	floats.Sub(residual, l.rows.Row(l.rows.Rows-1))
+	return residual
+}
+
+// inflation makes up for the part of the noise that the surrogate absorbs.
+func (l *linearisation) inflation(w *window) float64 {
+	n := float64(len(w.values))
+	return n / math.Max(n-l.freedom, 1)
+}
+
+// combine returns the sum of some columns, each times its coefficient.
+func combine(columns linalg.Matrix, support sparsity.Support, coefficients []float64) []float64 {
+	sum := make([]float64, columns.Columns)
+	for i, j := range support {
+		floats.AddScaled(sum, coefficients[i], columns.Row(j))
+	}
+	return sum
 }

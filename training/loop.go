@@ -2,27 +2,45 @@ package training
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/deepmod-go/deepmod/autodiff"
 	"github.com/deepmod-go/deepmod/internal/parallel"
+	"github.com/deepmod-go/deepmod/library/stencil"
 	"github.com/deepmod-go/deepmod/nn"
 )
 
-// A window is a part of the data that one network fits. Usually it is all of it.
+// A window is a part of the data that one surrogate fits. Usually it is a whole experiment.
 type window struct {
 	*problem
 	// weights says how much each sample counts. Their mean is 1.
 	weights []float64
-	// unweighted turns the noise's weighted variance into its mean variance.
-	unweighted float64
-	// neighbours lists the samples nearest to each.
+	// unweighted turns each field's weighted variance of the noise into its mean variance.
+	unweighted []float64
+	// neighbours lists the readings of the same field that are nearest to each.
 	neighbours [][]int
 	rng        *rand.Rand
 	// pool is nil where the windows run side by side.
 	pool *parallel.Pool
 	// step is called before each step, and returns false at the cap on steps.
 	step func() bool
+	// scratch belongs to the worker that has the window.
+	scratch *workspace
+	// work is what the trainer has yet to count.
+	work float64
+}
+
+func (w *window) clone() *window {
+	clone := *w
+	clone.weights, clone.unweighted = slices.Clone(w.weights), slices.Clone(w.unweighted)
+	return &clone
+}
+
+// scaleAt is the factor on a reading's misfit, such that the squares add up to a weighted mean.
+func (w *window) scaleAt(reading int) float64 {
+	return math.Sqrt(w.weights[reading] / float64(len(w.values)))
 }
 
 // An optimiser moves the weights against their gradient, which it may destroy.
@@ -40,30 +58,60 @@ type stage struct {
 	weigh func(l *loss, step int) bool
 }
 
-// train is the loop of both recipes. It returns the loss, evaluated on a
+// batchPlaces is about the most places in one step. More are taken in batches, in turn. The
+// optimiser's momentum spans several rounds of those, so their noise cancels as in one large batch.
+const batchPlaces = 2500
+
+// batches deals the places out, and returns the readings of each batch too.
+func (p *problem) batches(whole bool) (batches []*problem, readings [][]int) {
+	count := (len(p.at[0])-1)/batchPlaces + 1
+	if whole {
+		count = 1
+	}
+	readings = make([][]int, count)
+	for i, place := range p.places {
+		readings[place%count] = append(readings[place%count], i)
+	}
+	for b := range count {
+		batch := *p
+		batch.record = p.pick(stencil.Every(b, len(p.at[0]), count), nil)
+		batches = append(batches, &batch)
+	}
+	return batches, readings
+}
+
+// train is the loop of both recipes. It returns the last batch's loss, evaluated on a
 // trained copy of the network.
 func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss, error) {
-	l, err := newLoss(network, newRows(w.problem, network.Sizes, s.law, s.layout, w.pool))
-	if err != nil {
-		return nil, err
+	network = network.Clone()
+	batches, readings := w.batches(s.atSamples)
+	losses := make([]*loss, len(batches))
+	for b, batch := range batches {
+		var err error
+		if losses[b], err = newLoss(network, newRows(batch, network.Sizes, s.law, s.layout, w.pool)); err != nil {
+			return nil, err
+		}
+		losses[b].readings = readings[b]
 	}
 	points := newPoints(len(w.at), s.points)
 	for step := 0; ctx.Err() == nil; step++ {
+		l := losses[step%len(losses)]
 		if !s.atSamples {
-			l.tape.SetPoints(pointBatch, scatter(points, w.rng))
+			l.setPoints(scatter(points, w.rng))
 		}
 		// The network gives u and its derivatives, and they give Θ, ξ and the residual.
-		if err := l.evaluate(); err != nil {
+		if err := l.run(); err != nil {
 			return nil, err
 		}
 		if !s.weigh(l, step) || !w.step() {
 			return l, nil
 		}
+		w.work += max(float64(l.tape.Size()/len(w.fields))/3000, 1)
 		gradient, err := l.gradient()
 		if err != nil {
 			return nil, err
 		}
-		if err := s.optimiser.step(l.network.Weights, gradient); err != nil {
+		if err := s.optimiser.step(network.Weights, gradient); err != nil {
 			return nil, err
 		}
 	}

@@ -21,6 +21,8 @@ type loss struct {
 	*rows
 	// network is what the loss trains. Its weights are the graph's input.
 	network nn.Network
+	// readings has the place of each of the batch's readings among the window's.
+	readings []int
 	// weights has an entry for each row, and errors what the loss squares there.
 	weights, errors []float64
 
@@ -28,9 +30,9 @@ type loss struct {
 	errorNode, gradientNode *gorgonia.Node
 }
 
-// newLoss builds the graph, around a copy of the network.
+// newLoss builds the graph, around the network itself.
 func newLoss(network nn.Network, r *rows) (*loss, error) {
-	l := &loss{rows: r, network: network.Clone(), weights: make([]float64, r.Size())}
+	l := &loss{rows: r, network: network, weights: make([]float64, r.Size())}
 	targets := make([]float64, r.Size())
 	copy(targets, r.problem.values)
 
@@ -53,8 +55,8 @@ func newLoss(network nn.Network, r *rows) (*loss, error) {
 	return l, nil
 }
 
-// evaluate runs the network, and fills l.errors.
-func (l *loss) evaluate() error {
+// run runs the network, and fills l.errors.
+func (l *loss) run() error {
 	l.evaluator.Reset()
 	value, err := l.evaluator.Value(l.errorNode)
 	if err == nil {

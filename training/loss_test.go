@@ -5,27 +5,25 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 func TestLossGradientAgreesWithFiniteDifferences(t *testing.T) {
-	w := windowOn(t, measure(heat, 150, 0.1), &trainer{})
+	w, _ := windowOn(t, measure(heat, 150, 0.1))
 	network := w.newNetwork(frequencies[0])
-	held := law{terms: parseTerms(t, "1", "u*u_x", "u^2*u_xxx"), coefficients: []float64{0.3, -2, 0.5}}
+	held := law{menu: menuOf(t, w, "1", "u*u_x", "u^2*u_xxx", "x*sin(u)*u_x", "u_tx"), coefficients: []float64{0.3, -2, 0.5, 1, 2}}
 	for _, at := range []layout{{points: 40, roughness: true}, {points: 100, atSamples: true}} {
-		l, err := newLoss(network, newRows(w.problem, network.Sizes, held, at, nil))
+		l, err := newLoss(network.Clone(), newRows(w.problem, network.Sizes, held, at, nil))
 		if err != nil {
 			t.Fatal(err)
 		}
 		if !at.atSamples {
-			l.tape.SetPoints(pointBatch, halton(2, at.points, w.rng))
+			l.setPoints(halton(2, at.points, w.rng))
 		}
 		for i := range l.weights {
 			l.weights[i] = w.rng.Float64()
 		}
 		value := func() (sum float64) {
-			if err := l.evaluate(); err != nil {
+			if err := l.run(); err != nil {
 				t.Fatal(err)
 			}
 			for i, e := range l.errors {
@@ -57,9 +55,8 @@ func TestLossGradientAgreesWithFiniteDifferences(t *testing.T) {
 // BenchmarkPaperStep times one epoch of the paper's recipe on the whole library:
 // 1600 training points, a 4 x 65 network, five derivatives, the ridge fit and Adam.
 func BenchmarkPaperStep(b *testing.B) {
-	pool := parallel.NewPool(0)
-	defer pool.Close()
-	r := newPaperRun(windowOn(b, measure(heat, 2000, 0.1), &trainer{pool: pool}))
+	w, trainer := windowOn(b, measure(heat, 2000, 0.1))
+	r := trainer.newPaperRun(w)
 	r.step = b.Loop
 	if err := r.trainWhile(b.Context(), func(*loss) bool { return true }); err != nil {
 		b.Fatal(err)
@@ -68,10 +65,10 @@ func BenchmarkPaperStep(b *testing.B) {
 
 // Two terms that nearly copy each other make the ridge matter.
 func TestTheAdjointFollowsTheRidgeFit(t *testing.T) {
-	w := windowOn(t, measure(heat, 150, 0.1), &trainer{})
-	w.offset = 50
+	w, _ := windowOn(t, measure(heat, 150, 0.1))
+	w.levels[0].Offset = 50
 	network := w.newNetwork(frequencies[0])
-	r := newRows(w.problem, network.Sizes, law{terms: parseTerms(t, "u_x", "u*u_x", "u_xx"), throughFit: true}, layout{points: 40, atSamples: true}, nil)
+	r := newRows(w.problem, network.Sizes, law{menu: menuOf(t, w, "u_x", "u*u_x", "u_xx"), throughFit: true}, layout{points: 40, atSamples: true}, nil)
 	random := func(n int) []float64 {
 		values := make([]float64, n)
 		for i := range values {

@@ -8,8 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/deepmod-go/deepmod/dataset"
 )
 
 const (
@@ -69,67 +67,111 @@ func quantumOf(values []float64) float64 {
 	return gap
 }
 
-// roundingPattern returns the part of a misfit's variance that rounding to the
+// roundingPattern returns the part of a field's weighted misfit that rounding to its
 // quantum may leave as a pattern. Noise that comes before the rounding scrambles it.
-func (p *problem) roundingPattern(misfit float64) float64 {
-	rounding := p.quantum * p.quantum / 12
+func (w *window) roundingPattern(f int, misfit float64) float64 {
+	rounding := w.quanta[f] * w.quanta[f] / 12 * stat.Mean(w.of(f, w.weights), nil)
 	return rounding * math.Exp(min(1-misfit/(rounding+1e-30), 0))
 }
 
-// withoutSpikes drops the readings that stand far out from their neighbours, from
-// the noise and from the field's own range. They would spoil the scaling and the
-// first fit, before any network could tell them from the field.
-func withoutSpikes(s dataset.Samples, at [][]float64, rng *rand.Rand) dataset.Samples {
-	n := len(s.Values)
-	departures, spreads := make([]float64, n), make([]float64, n)
-	for i, neighbours := range nearest(at, neighbourhood, rng) {
-		around := gather(s.Values, neighbours)
-		departures[i], spreads[i] = s.Values[i]-middle(around), around[len(around)-2]-around[1]
+// spikes marks the readings that stand far out from their neighbours, from the noise
+// and from their field's own range. They would spoil the scaling and the first fit,
+// before any surrogate could tell them from the field. An input may have pulses.
+func (p *problem) spikes(rng *rand.Rand) []bool {
+	// Along one coordinate, a true peak may lift only one neighbour.
+	trim, reach := 1, 3.0
+	if len(p.coordinates) == 1 {
+		trim, reach = 0, 4
 	}
-	sorted := slices.Sorted(slices.Values(s.Values))
-	limit := max(6*robustSigma(departures), (sorted[n-1-n/25]-sorted[n/25])/2)
-	var kept []int
-	for i, departure := range departures {
-		if limit == 0 || math.Abs(departure) <= max(limit, 3*spreads[i]) {
-			kept = append(kept, i)
+	departures, spreads := make([]float64, len(p.values)), make([]float64, len(p.values))
+	for i, neighbours := range p.nearestReadings(rng) {
+		around := gather(p.values, neighbours)
+		departures[i], spreads[i] = p.values[i]-middle(around), around[len(around)-1-trim]-around[trim]
+	}
+	marks := make([]bool, len(p.values))
+	for f, input := range p.inputs {
+		sorted := slices.Sorted(slices.Values(p.of(f, p.values)))
+		n := len(sorted)
+		limit := max(6*robustSigma(p.of(f, departures)), (sorted[n-1-n/25]-sorted[n/25])/2)
+		for i := p.starts[f]; i < p.starts[f+1] && limit > 0 && !input; i++ {
+			marks[i] = math.Abs(departures[i]) > max(limit, reach*spreads[i])
 		}
 	}
-	return pick(s, kept)
+	return marks
 }
 
-// reweigh sets the samples' weights from a network's misfit: the inverse of the
-// noise's variance where that follows the signal, and less for an outlier.
-// It returns the number of outliers.
-func (w *window) reweigh(misfit []float64) (outliers int) {
-	variances := noiseProfile(misfit, floats.AddTo(make([]float64, len(misfit)), w.values, misfit))
-	scaled := make([]float64, len(misfit))
-	for i, variance := range variances {
-		scaled[i] = math.Abs(misfit[i]) / math.Sqrt(variance)
-	}
-	sigma := robustSigma(scaled)
-	for i, variance := range variances {
-		// Where the neighbours are far off too, the network is at fault, not the reading.
-		limit := 3 * max(sigma, madToSigma*middle(gather(scaled, w.neighbours[i])), math.Sqrt(smallMisfit/variance))
-		w.weights[i] = 1 / variance
-		if excess := scaled[i] / limit; excess > 1 {
-			w.weights[i] /= excess * excess
-			if excess > 1.5 {
-				outliers++
-			}
+// floorOf is the least variance that a field's noise is taken to have. A field far cleaner
+// than the others would take all the weight, and leave the surrogate none for them.
+func (w *window) floorOf(f int, misfit []float64) float64 {
+	floor := smallMisfit
+	for other := range w.fields {
+		if other != f {
+			floor = max(floor, 0.03*meanSquare(w.of(other, misfit)))
 		}
 	}
-	mean := stat.Mean(w.weights, nil)
-	floats.Scale(1/mean, w.weights)
-	w.unweighted = mean * stat.Mean(variances, nil)
+	return floor
+}
+
+// level weighs each field by the inverse of its misfit's variance. It returns the factor by which that changes the mean square.
+func (w *window) level(misfit []float64) float64 {
+	for f := range w.fields {
+		fill(w.of(f, w.weights), 1/(meanSquare(w.of(f, misfit))+w.floorOf(f, misfit)))
+	}
+	w.normalise()
+	return floats.Dot(floats.MulTo(make([]float64, len(misfit)), misfit, w.weights), misfit) / (floats.Dot(misfit, misfit) + 1e-300)
+}
+
+// normalise gives the weights a mean of 1, leaving the inputs aside, and returns the mean that they had.
+func (w *window) normalise() float64 {
+	var weights []float64
+	for f, input := range w.inputs {
+		if !input {
+			weights = append(weights, w.of(f, w.weights)...)
+		}
+	}
+	mean := stat.Mean(weights, nil)
+	for i := range w.weights {
+		w.weights[i] /= mean
+	}
+	return mean
+}
+
+// reweigh sets the samples' weights from a surrogate's misfit: the inverse of the
+// noise's variance where that follows the signal, and less for an outlier.
+// It counts each field's outliers.
+func (w *window) reweigh(misfit []float64) (outliers []int) {
+	signal, scaled := floats.AddTo(make([]float64, len(misfit)), w.values, misfit), make([]float64, len(misfit))
+	outliers = make([]int, len(w.fields))
+	for f := range w.fields {
+		variances := noiseProfile(w.of(f, misfit), w.of(f, signal), w.floorOf(f, misfit))
+		for k, variance := range variances {
+			w.of(f, scaled)[k] = math.Abs(w.of(f, misfit)[k]) / math.Sqrt(variance)
+		}
+		sigma := robustSigma(w.of(f, scaled))
+		for k, variance := range variances {
+			i := w.starts[f] + k
+			// Where the neighbours are far off too, the surrogate is at fault, not the reading.
+			limit := 3 * max(sigma, madToSigma*middle(gather(scaled, w.neighbours[i])), math.Sqrt(smallMisfit/variance))
+			w.weights[i] = 1 / variance
+			if excess := scaled[i] / limit; excess > 1 {
+				w.weights[i] /= excess * excess
+				if excess > 1.5 {
+					outliers[f]++
+				}
+			}
+		}
+		w.unweighted[f] = stat.Mean(variances, nil)
+	}
+	floats.Scale(w.normalise(), w.unweighted)
 	return outliers
 }
 
 // noiseProfile returns the noise's variance at each sample: a quadratic in the
 // signal, or a constant unless the misfit clearly says otherwise.
-func noiseProfile(misfit, signal []float64) []float64 {
+func noiseProfile(misfit, signal []float64, floor float64) []float64 {
 	n, mean := len(misfit), meanSquare(misfit)
-	variances := slices.Repeat([]float64{mean + smallMisfit}, n)
-	if !variesWith(sizes(misfit), signal) {
+	variances := slices.Repeat([]float64{mean + floor}, n)
+	if n < MinSamples || !variesWith(sizes(misfit), signal) {
 		return variances
 	}
 	design, squares := mat.NewDense(n, 3, nil), mat.NewVecDense(n, nil)
@@ -144,7 +186,7 @@ func noiseProfile(misfit, signal []float64) []float64 {
 		}
 		for i, u := range signal {
 			// The floor keeps a few quiet samples from taking all the weight.
-			variances[i] = max(c.AtVec(0)+u*c.AtVec(1)+u*u*c.AtVec(2), 0.1*mean) + smallMisfit
+			variances[i] = max(c.AtVec(0)+u*c.AtVec(1)+u*u*c.AtVec(2), 0.1*mean) + floor
 		}
 	}
 	return variances

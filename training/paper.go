@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/nn"
@@ -27,6 +26,7 @@ const (
 // A paperRun is the state of the published recipe.
 type paperRun struct {
 	*window
+	menu      menu
 	network   nn.Network
 	optimiser optimiser
 	// fit is the mask, with its coefficients at the last check.
@@ -41,8 +41,8 @@ type paperRun struct {
 
 // paper is the recipe of Tod, Both and Kusters. The referee has no say in its
 // mask or its coefficients, and only adds the standard errors and the verdict.
-func (t *trainer) paper(ctx context.Context, blank problem, samples dataset.Samples) (finding.Outcome, error) {
-	r := newPaperRun(t.newWindow(blank.withSamples(samples, byLargest, byLargest)))
+func (t *trainer) paper(ctx context.Context, blank problem, records []record) (finding.Outcome, error) {
+	r := t.newPaperRun(t.newWindow(blank.withRecord(records[0], byLargest, byLargest)))
 	t.announce("training on the whole library")
 	err := r.trainUntilStale(ctx)
 	if err == nil {
@@ -51,7 +51,7 @@ func (t *trainer) paper(ctx context.Context, blank problem, samples dataset.Samp
 	if err != nil {
 		return finding.Outcome{}, err
 	}
-	return t.review(ctx, r, t.newWindow(blank.withSamples(samples, toUnitRange, standardise)))
+	return t.review(ctx, r, t.newWindow(blank.withRecord(records[0], toUnitRange, standardise)))
 }
 
 // trainMasked selects a mask and trains on it, in turn, until the coefficients settle.
@@ -61,15 +61,15 @@ func (t *trainer) trainMasked(ctx context.Context, r *paperRun, method sparsity.
 		if err = r.selectMask(ctx, method.Estimator(sparsity.Stability{})); err == nil {
 			until := r.epoch + selectPeriod
 			err = r.trainWhile(ctx, func(*loss) bool { return r.epoch < until && !r.converged() })
-			t.announce("training on the mask", r.equation(r.fit))
+			t.announce("training on the mask", r.menu.equations(r.fit)...)
 		}
 	}
 	return err
 }
 
-func newPaperRun(w *window) *paperRun {
+func (t *trainer) newPaperRun(w *window) *paperRun {
 	return &paperRun{
-		window: w, optimiser: newAdam(), fit: sparsity.Fit{Support: w.everyTerm()},
+		window: w, optimiser: newAdam(), menu: newMenu(t.libraries[0], w.problem), fit: sparsity.Fit{Support: t.libraries[0].All()},
 		network: nn.NewSiren(nn.Architecture{Inputs: len(w.at), Width: 65, Depth: 4, Outputs: 1}, w.rng),
 	}
 }
@@ -83,7 +83,7 @@ func (r *paperRun) layout() layout {
 func (r *paperRun) trainWhile(ctx context.Context, goOn func(*loss) bool) error {
 	start := r.epoch
 	l, err := r.train(ctx, r.network, stage{
-		terms: r.termsOf(r.fit.Support), throughFit: true, layout: r.layout(), optimiser: r.optimiser,
+		menu: r.menu.lawOf(r.fit).menu, throughFit: true, layout: r.layout(), optimiser: r.optimiser,
 		weigh: func(l *loss, step int) bool {
 			samples, residuals, _ := l.split(l.weights)
 			fill(samples[:l.points], 1/float64(l.points))
@@ -117,11 +117,11 @@ func (r *paperRun) trainUntilStale(ctx context.Context) error {
 
 // watchNorm follows the 1-norm of the coefficients, as they are for columns of unit norm.
 func (r *paperRun) watchNorm(l *loss) {
-	norm := 0.0
+	norm, columns := 0.0, l.sides[0].columns
 	for j, coefficient := range l.coefficients {
-		norm += math.Abs(coefficient) * floats.Norm(l.columns.Row(j), 2)
+		norm += math.Abs(coefficient) * floats.Norm(columns.Row(j), 2)
 	}
-	if norm /= floats.Norm(l.columns.Row(len(l.terms)), 2); math.Abs(norm-r.steadyNorm) >= normTolerance {
+	if norm /= floats.Norm(columns.Row(columns.Rows-1), 2); math.Abs(norm-r.steadyNorm) >= normTolerance {
 		r.steadyNorm, r.steadySince = norm, r.epoch
 	}
 }
@@ -132,12 +132,12 @@ func (r *paperRun) converged() bool {
 
 // selectMask runs the estimator on the network's own Θ.
 func (r *paperRun) selectMask(ctx context.Context, estimator sparsity.Estimator) error {
-	all := newRows(r.problem, r.network.Sizes, law{terms: r.terms}, r.layout(), r.pool)
+	all := newRows(r.problem, r.network.Sizes, law{menu: r.menu}, r.layout(), r.pool)
 	jets := make([]float64, all.tape.Size())
 	all.tape.Forward(jets, r.network.Flat)
-	all.evaluateTerms(jets, false)
-	x, y := linalg.Design(all.columns)
+	all.evaluateTerms(jets)
+	x, y := linalg.Design(all.sides[0].columns)
 	selection, err := estimator.Select(ctx, x, y, r.rng)
-	r.selection, r.fit = selection, sparsity.Fit{Support: selection.Support.With(r.required...)}
+	r.selection, r.fit = selection, sparsity.Fit{Support: selection.Support.With(r.menu.Required()...)}
 	return err
 }

@@ -20,6 +20,17 @@ func newPoints(coordinates, n int) [][]float64 {
 	return at
 }
 
+// pickPoints returns the points with the given indices, in that order.
+func pickPoints(at [][]float64, indices []int) [][]float64 {
+	picked := newPoints(len(at), len(indices))
+	for c, coordinate := range at {
+		for i, from := range indices {
+			picked[c][i] = coordinate[from]
+		}
+	}
+	return picked
+}
+
 // scatter moves the points to fresh places in [-1, 1] along each coordinate. They
 // form a lattice with a random shift, which is evener than independent draws.
 func scatter(at [][]float64, rng *rand.Rand) [][]float64 {

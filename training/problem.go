@@ -1,33 +1,31 @@
 package training
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
-	"github.com/deepmod-go/deepmod/sparsity"
+	"github.com/deepmod-go/deepmod/library"
 )
 
-// A problem is the data in the network's units and in a random order, with the
-// terms that may explain it.
+// A problem is a record in units of its own.
 type problem struct {
-	coordinates []string
-	left        equation.Derivative
-	terms       []equation.Term
-	required    sparsity.Support
-
-	at     [][]float64 // at[c][i] is coordinate c of sample i
-	values []float64
-	// In the data, the field is (values + offset)·fieldUnit, and coordinate c is
-	// origins[c] + at[c]·units[c].
-	offset, fieldUnit float64
-	origins, units    []float64
-	// quantum is the step in which the values were read, and next to 0 if there is none.
-	quantum float64
+	record
+	coordinates, fields []string
+	// inputs marks the fields that have no equation.
+	inputs []bool
+	// axes and levels say how each coordinate and each field is stored.
+	axes, levels []library.Scale
+	// quanta has the step in which each field was read, and next to 0 if there is none.
+	quanta []float64
+	// tempo is how fast the fields change, in radians for a unit of time. It is 1 at least.
+	tempo float64
+	// horizon is the time over which the equations have to hold, in that unit.
+	horizon float64
 }
 
 // A scaling returns the origin and the unit in which to measure some values.
@@ -45,44 +43,42 @@ func byLargest(values []float64) (origin, unit float64) { return 0, floats.Norm(
 // standardise gives the values a mean of 0 and a standard deviation of 1.
 func standardise(values []float64) (origin, unit float64) {
 	_, largest := byLargest(values) // so that no square overflows
+	largest = cmp.Or(largest, 1)
 	mean, deviation := stat.PopMeanStdDev(floats.ScaleTo(make([]float64, len(values)), 1/largest, values), nil)
 	return mean * largest, deviation * largest
 }
 
-// snap rounds to what the network can resolve. It removes the rounding errors of
+// snap rounds to what a network can resolve. It removes the rounding errors of
 // scaling, so that data in other units takes the very same path through training.
 func snap(x float64) float64 { return math.Round(x*(1<<24)) / (1 << 24) }
 
-// withSamples returns the problem for some samples, which it scales.
-func (p problem) withSamples(s dataset.Samples, coordinate, field scaling) *problem {
-	scaled := func(values []float64, origin, unit float64) []float64 {
-		result := make([]float64, len(values))
+// withRecord returns the problem for a record, which it scales. A place may have more
+// entries than there are coordinates, and those stay as they are.
+func (p problem) withRecord(r record, coordinate, field scaling) *problem {
+	p.record, p.axes, p.levels, p.quanta, p.tempo, p.horizon = r, nil, nil, nil, 1, 1
+	p.at, p.values = slices.Clone(r.at), slices.Clone(r.values)
+	for c := range p.coordinates {
+		origin, unit := coordinate(r.at[c])
+		p.at[c], p.axes = make([]float64, len(r.at[c])), append(p.axes, library.Scale{Offset: origin / unit, Unit: unit})
+		for i, x := range r.at[c] {
+			// A time series may be far too long for that rounding.
+			if p.at[c][i] = (x - origin) / unit; len(p.coordinates) > 1 {
+				p.at[c][i] = snap(p.at[c][i])
+			}
+		}
+	}
+	for f := range p.fields {
+		values := p.of(f, p.values)
+		origin, unit := field(values)
+		if !(unit > 1e-12*math.Abs(origin)) { // an input may be constant in one experiment
+			unit = cmp.Or(math.Abs(origin), 1)
+		}
 		for i, x := range values {
-			result[i] = snap((x - origin) / unit)
+			values[i] = snap((x - origin) / unit)
 		}
-		return result
+		p.levels, p.quanta = append(p.levels, library.Scale{Offset: snap(origin / unit), Unit: unit}), append(p.quanta, quantumOf(values))
 	}
-	p.at, p.origins, p.units = nil, nil, nil
-	for _, values := range s.At {
-		origin, unit := coordinate(values)
-		p.at, p.origins, p.units = append(p.at, scaled(values, origin, unit)), append(p.origins, origin), append(p.units, unit)
-	}
-	origin, unit := field(s.Values)
-	p.values, p.offset, p.fieldUnit = scaled(s.Values, origin, unit), snap(origin/unit), unit
-	p.quantum = quantumOf(p.values)
 	return &p
-}
-
-// pick returns the samples with the given indices, in that order.
-func pick(s dataset.Samples, indices []int) dataset.Samples {
-	picked := dataset.Samples{At: newPoints(len(s.At), len(indices)), Values: make([]float64, len(indices))}
-	for i, from := range indices {
-		picked.Values[i] = s.Values[from]
-		for c := range s.At {
-			picked.At[c][i] = s.At[c][from]
-		}
-	}
-	return picked
 }
 
 // A cell is one box of an even grid over [-1, 1] along each coordinate.
@@ -104,9 +100,10 @@ func cells(parts []int) []cell {
 }
 
 // within returns the problem for the samples in one cell, which it stretches to [-1, 1].
-func (p problem) within(box cell) *problem {
+// It also returns which readings those are.
+func (p problem) within(box cell) (_ *problem, readings []int) {
 	var inside []int
-	for i := range p.values {
+	for i := range p.at[0] {
 		outside := false
 		for c, coordinate := range p.at {
 			// The top edge belongs to the next cell, if there is one.
@@ -117,69 +114,46 @@ func (p problem) within(box cell) *problem {
 			inside = append(inside, i)
 		}
 	}
-	samples := pick(dataset.Samples{At: p.at, Values: p.values}, inside)
-	p.at, p.values, p.origins, p.units = samples.At, samples.Values, slices.Clone(p.origins), slices.Clone(p.units)
+	for i, place := range p.places {
+		if _, found := slices.BinarySearch(inside, place); found {
+			readings = append(readings, i)
+		}
+	}
+	p.record, p.axes, p.tempo = p.pick(inside, nil), slices.Clone(p.axes), max(p.tempo*box.half[0], 1)
 	for c, coordinate := range p.at {
 		floats.AddConst(-box.centre[c], coordinate)
 		floats.Scale(1/box.half[c], coordinate)
-		p.origins[c] += box.centre[c] * p.units[c]
-		p.units[c] *= box.half[c]
+		p.axes[c] = library.Scale{Offset: (p.axes[c].Offset + box.centre[c]) / box.half[c], Unit: p.axes[c].Unit * box.half[c]}
 	}
-	return &p
+	return &p, readings
 }
 
-// axis returns the coordinate along which d is taken. It is 0 for the field itself.
-func (p *problem) axis(d equation.Derivative) int {
-	if len(d.Along) == 0 {
-		return 0
-	}
-	return slices.Index(p.coordinates, d.Along[0])
-}
+func (p *problem) fieldOf(d equation.Derivative) int { return slices.Index(p.fields, d.Field) }
 
-// termsOf returns the terms in a support.
-func (p *problem) termsOf(support sparsity.Support) []equation.Term {
-	terms := make([]equation.Term, len(support))
-	for i, j := range support {
-		terms[i] = p.terms[j]
+// scaleOf says how a variable is stored.
+func (p *problem) scaleOf(v equation.Variable) library.Scale {
+	if v.Coordinate != "" {
+		return p.axes[slices.Index(p.coordinates, v.Coordinate)]
 	}
-	return terms
-}
-
-// everyTerm returns the support of the whole library.
-func (p *problem) everyTerm() sparsity.Support {
-	support := make(sparsity.Support, len(p.terms))
-	for j := range support {
-		support[j] = j
+	scale := p.levels[p.fieldOf(v.Derivative)]
+	for _, coordinate := range v.Derivative.Along {
+		scale = library.Scale{Unit: scale.Unit / p.axes[slices.Index(p.coordinates, coordinate)].Unit}
 	}
-	return support
-}
-
-// lawOf writes a fit as a law over the whole library.
-func (p *problem) lawOf(fit sparsity.Fit) law {
-	l := law{terms: p.terms, coefficients: make([]float64, len(p.terms))}
-	for i, j := range fit.Support {
-		l.coefficients[j] = fit.Coefficients[i]
-	}
-	return l
+	return scale
 }
 
 // unitOf returns what takes a term's coefficient to the data's own units.
-func (p *problem) unitOf(term int) float64 {
-	size := func(d equation.Derivative) float64 {
-		return p.fieldUnit / math.Pow(p.units[p.axis(d)], float64(len(d.Along)))
-	}
-	unit := size(p.left)
-	for _, f := range p.terms[term].Factors {
-		unit /= math.Pow(size(f.Derivative), float64(f.Power))
+func (p *problem) unitOf(left equation.Derivative, term equation.Term) float64 {
+	unit := p.scaleOf(equation.Variable{Derivative: left}).Unit
+	for _, f := range term.Factors {
+		if f.IsPlain() {
+			unit /= math.Pow(p.scaleOf(equation.Variable{Derivative: f.Derivative}).Unit, float64(f.Power))
+		}
 	}
 	return unit
 }
 
-// equation returns a fit in the data's own units.
-func (p *problem) equation(fit sparsity.Fit) equation.Equation {
-	e := equation.Equation{LHS: p.left, Terms: make([]equation.Summand, len(fit.Support))}
-	for i, j := range fit.Support {
-		e.Terms[i] = equation.Summand{Term: p.terms[j], Coefficient: fit.Coefficients[i] * p.unitOf(j)}
-	}
-	return e
+// gainOf scales an equation's residual to the change that it makes in its field over the horizon.
+func (p *problem) gainOf(left equation.Derivative) float64 {
+	return p.horizon / math.Pow(p.tempo, float64(len(left.Along)-1))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -16,6 +17,8 @@ import (
 // residual cannot do that: a network bends until even a wrong equation holds.
 type referee struct {
 	windows []*window
+	menu    menu
+	lengths judge.Lengths
 	// search has the terms' costs, each with a typical Occam penalty.
 	search sparsity.Search
 	trials []*trial
@@ -25,17 +28,12 @@ type referee struct {
 // exhausted is the number of rounds of a mask that training no longer improves.
 const exhausted = math.MaxInt32
 
-func newReferee(windows []*window) *referee {
-	costs := judge.SearchCosts(windows[0].terms, func(string) float64 { return windows[0].offset })
-	return &referee{windows: windows, search: sparsity.Search{
-		Variance: 1, Costs: costs, Require: windows[0].required, MaxColumns: judge.MaxMask, Beam: 8,
-	}}
+func newReferee(windows []*window, l library.Library) *referee {
+	return &referee{windows: windows, menu: newMenu(l, windows[0].problem), lengths: judge.LengthsOf(l), search: judge.NewSearch(l)}
 }
 
 // cost adds up the prior costs of a mask's terms.
 func (r *referee) cost(support sparsity.Support) float64 { return judge.Cost(r.search, support) }
-
-func (r *referee) windowed() bool { return len(r.windows) > 1 }
 
 // samples counts the samples in all the windows.
 func (r *referee) samples() int {
@@ -46,8 +44,8 @@ func (r *referee) samples() int {
 	return count
 }
 
-// length counts a mask's terms, apart from those that the user requires.
-func (r *referee) length(support sparsity.Support) int { return len(support) - len(r.search.Require) }
+// length counts the terms of a mask's longest equation, apart from those that the user requires.
+func (r *referee) length(support sparsity.Support) int { return r.search.Longest(support) }
 
 // record takes in a trial. Of two with the same mask, it keeps the one that fits better.
 func (r *referee) record(t *trial) {
@@ -110,8 +108,25 @@ func (r *referee) predict(at *trial, reference sparsity.Fit, support sparsity.Su
 
 // selection runs an estimator on a trial's rows, where the noise is the measurements' own.
 func (r *referee) selection(ctx context.Context, method sparsity.Method, at *trial, rng *rand.Rand) (sparsity.Selection, error) {
-	x, y := linalg.Design(at.pooled(r.windows))
-	return method.Proposer(sparsity.Stability{MaxColumns: judge.MaxMask + 2}, r.search.Costs).Select(ctx, x, y, rng)
+	const manyEntries, blocks = 300_000, 32
+	rows := at.join(func(i int, part *linearisation) (linalg.Matrix, float64) { return part.rows, at.weight(r.windows, i) })
+	stability := sparsity.Stability{MaxColumns: len(r.menu.Left)*r.lengths.Max + 2}
+	// Drawing blocks is far quicker, and as good once each has rows from everywhere.
+	if rows.Rows*rows.Columns > manyEntries {
+		stability.Blocks = blocks
+		dealt := make([]float64, 0, rows.Columns)
+		for j := range rows.Rows {
+			row := rows.Row(j)
+			for hand := range blocks {
+				for i := hand; i < len(row); i += blocks {
+					dealt = append(dealt, row[i])
+				}
+			}
+			dealt = dealt[:0:copy(row, dealt)]
+		}
+	}
+	x, y := linalg.Design(rows)
+	return method.Proposer(stability, r.search.Costs).Select(ctx, x, y, rng)
 }
 
 // shortlist improves some masks on a trial's linearisation. It returns the best, in order.

@@ -5,29 +5,32 @@ import (
 	"math"
 
 	"github.com/deepmod-go/deepmod/finding"
-	"github.com/deepmod-go/deepmod/nn"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
 // review has the referee judge what the paper's recipe found, at the network
 // that it left. w is the same data in the referee's units.
 func (t *trainer) review(ctx context.Context, r *paperRun, w *window) (finding.Outcome, error) {
-	network, fit := r.network.Clone(), sparsity.Fit{Support: r.fit.Support}
-	for c, unit := range w.units {
-		network.RescaleInput(c, unit/r.units[c], (w.origins[c]-r.origins[c])/r.units[c])
+	trained := r.network.Clone()
+	for c, axis := range w.axes {
+		ratio := axis.Unit / r.axes[c].Unit
+		trained.RescaleInput(c, ratio, axis.Offset*ratio-r.axes[c].Offset)
 	}
-	network.RescaleOutput(0, r.fieldUnit/w.fieldUnit, r.offset*r.fieldUnit/w.fieldUnit-w.offset)
-	for i, j := range fit.Support {
-		fit.Coefficients = append(fit.Coefficients, r.fit.Coefficients[i]*r.unitOf(j)/w.unitOf(j))
-	}
+	ratio := r.levels[0].Unit / w.levels[0].Unit
+	trained.RescaleOutput(0, ratio, r.levels[0].Offset*ratio-w.levels[0].Offset)
 
-	c := t.newContest([]*window{w}, effortFor(0))
+	c := t.newContest(venue{grounds: []*window{w}, starts: []surrogate{network{trained}}, effort: effortFor(w.problem, 0)}, r.menu.Library)
 	c.strength = fullStrength
-	err := c.openAt(ctx, []nn.Network{network}, []law{w.lawOf(fit)})
+	fit := sparsity.Fit{Support: r.fit.Support}
+	for i, j := range fit.Support {
+		fit.Coefficients = append(fit.Coefficients, r.fit.Coefficients[i]*r.menu.units[j]/c.menu.units[j])
+	}
+	surrogates := []fitted{{network{trained}, c.menu.lawOf(fit)}}
+	err := c.openAt(ctx, surrogates)
 	if err != nil {
 		return finding.Outcome{}, err
 	}
-	only, err := newTrial(c.windows, c.open.networks, c.open.parts, fit.Support)
+	only, err := c.linearise(ctx, surrogates, fit.Support)
 	if err != nil {
 		return finding.Outcome{}, err
 	}
@@ -46,6 +49,6 @@ func (t *trainer) review(ctx context.Context, r *paperRun, w *window) (finding.O
 	for i := range stdErrors {
 		stdErrors[i] = math.Hypot(stdErrors[i], fit.Coefficients[i]-only.Coefficients[i])
 	}
-	outcome.Equations = append(outcome.Equations[:0], c.describe(fit, stdErrors))
+	outcome.Equations = c.describe(fit, stdErrors)
 	return outcome, nil
 }

@@ -30,17 +30,15 @@ func (c *contest) rivals(others []judge.Candidate) []finding.Rival {
 		if twin := t != nil && c.isUnrelatedRival(t); !twin && !k.IsClose(i) {
 			continue
 		}
-		rivals = append(rivals, finding.Rival{Equations: []equation.Equation{c.describe(k.Fit, k.StdErrors())}, DeltaChi2: k.Chi2})
+		rivals = append(rivals, finding.Rival{Equations: c.describe(k.Fit, k.StdErrors()), DeltaChi2: k.Chi2})
 	}
 	return rivals
 }
 
 // describe returns a fit in the data's own units, with its terms' probabilities.
-func (c *contest) describe(fit sparsity.Fit, stdErrors []float64) equation.Equation {
-	p := c.windows[0].problem
-	e := p.equation(fit)
-	for i, j := range fit.Support {
-		e.Terms[i].StdError, e.Terms[i].Probability = stdErrors[i]*p.unitOf(j), c.selections[c.best].Probability[j]
-	}
-	return e
+func (c *contest) describe(fit sparsity.Fit, stdErrors []float64) []equation.Equation {
+	return c.menu.Equations(fit.Support, func(i int) equation.Summand {
+		j := fit.Support[i]
+		return equation.Summand{Coefficient: fit.Coefficients[i] * c.menu.units[j], StdError: stdErrors[i] * c.menu.units[j], Probability: c.selections[c.best].Probability[j]}
+	})
 }

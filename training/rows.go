@@ -6,10 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/autodiff"
-	"github.com/deepmod-go/deepmod/equation"
-	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/internal/parallel"
-	"github.com/deepmod-go/deepmod/library"
 )
 
 // The two batches of a tape.
@@ -18,87 +15,84 @@ const (
 	pointBatch
 )
 
-// A law is the equation that a loss holds the network to.
-type law struct {
-	terms []equation.Term
-	// coefficients are held as given. With none, each step fits them by ridge regression.
-	coefficients []float64
-	// centred evaluates the terms on the field less its mean, which spans the
-	// same functions with better conditioning.
-	centred bool
-	// throughFit makes the gradient follow fitted coefficients as they change. Taken
-	// as constants, they pull the field towards what the ridge has shrunk them to.
-	throughFit bool
-}
-
-// ridge is the penalty on each coefficient, as it is for a column of unit norm.
-const ridge = 1e-4
-
-func evenRidge(int) float64 { return ridge }
-
 // A layout says where a loss looks at the network.
 type layout struct {
-	// points is the number of points for the law's residual.
+	// points is the number of points for the law's residuals.
 	points int
-	// atSamples makes those the first samples, so that one pass serves both.
+	// atSamples makes those the first places, so that one pass serves both.
 	atSamples bool
-	// roughness adds rows that hold the highest derivative at the points.
+	// roughness adds rows that hold each field's highest derivatives at the points.
 	roughness bool
 }
 
 // rows is the [autodiff.Function] from the network's jets to everything that the
-// loss squares: the field at each sample, then the law's residual at each
+// loss squares: the field at each reading, then each equation's residual at each
 // point, then the roughness.
 type rows struct {
-	law
+	*balance
 	layout
 	problem *problem
 	tape    *autodiff.Tape
-	theta   *library.Theta
-	// channels[v] is where the jets hold theta's variable v.
-	channels []int
-	roughest int
-	// columns has the terms at the points, and last the left side.
-	columns, gram linalg.Matrix
-	refit         bool
+	// sources says where the jets hold each of theta's variables.
+	sources []source
+	// roughest has the sources of the rows of roughness.
+	roughest              []source
+	variables, dVariables [][]float64
+	fitsCoefficients      bool
 	// residuals are those of the last forward pass.
 	residuals []float64
 }
 
+// A source is a sum of channels of one output. For a coordinate, it has none.
+type source struct {
+	output int
+	shares []autodiff.Share
+}
+
 func newRows(p *problem, sizes []int, l law, at layout, pool *parallel.Pool) *rows {
-	r := &rows{law: l, layout: at, problem: p, refit: l.coefficients == nil}
-	left := equation.Product(equation.Factor{Derivative: p.left, Power: 1})
-	r.theta = library.NewTheta(append(slices.Clip(l.terms), left), at.points)
-	r.columns, r.gram = linalg.NewMatrix(len(l.terms)+1, at.points), linalg.NewMatrix(len(l.terms)+1, len(l.terms)+1)
+	r := &rows{balance: newBalance(p, l, at.points), layout: at, problem: p, fitsCoefficients: l.coefficients == nil}
+	orders := make([][]int, len(r.theta.Variables))
+	for v, variable := range r.theta.Variables {
+		orders[v] = variable.Derivative.Orders(p.coordinates)
+	}
+	points, mixes := autodiff.Plan(at.points, len(p.coordinates), orders)
+	r.variables, r.dVariables = newPoints(len(orders), at.points), newPoints(len(orders), at.points)
+	r.sources = make([]source, len(orders))
+	for v, variable := range r.theta.Variables {
+		if variable.Coordinate == "" {
+			r.sources[v] = source{p.fieldOf(variable.Derivative), mixes[v]}
+		}
+	}
+	for c := min(1, len(p.coordinates)-1); at.roughness && c < len(p.coordinates); c++ {
+		for f := range p.fields {
+			if order := points.Series[c].Order; order > 0 {
+				r.roughest = append(r.roughest, source{f, []autodiff.Share{{Channel: points.Channel(c, order), Weight: 1}}})
+			}
+		}
+	}
 
-	// One series along each coordinate, to the highest order that a term needs.
-	points := autodiff.Batch{Points: at.points, Series: make([]autodiff.Series, len(p.coordinates))}
-	for c := range points.Series {
-		points.Series[c].Direction = make([]float64, len(p.coordinates))
-		points.Series[c].Direction[c] = 1
-	}
-	for _, d := range r.theta.Variables {
-		series := &points.Series[p.axis(d)]
-		series.Order = max(series.Order, len(d.Along))
-	}
-	for _, d := range r.theta.Variables {
-		r.channels = append(r.channels, points.Channel(p.axis(d), len(d.Along)))
-	}
-	r.roughest = points.Channels() - 1
-
-	r.tape = autodiff.NewTape(sizes, pool, autodiff.Batch{Points: len(p.values) - r.shared()}, points)
+	r.tape = autodiff.NewTape(sizes, pool, autodiff.Batch{Points: len(p.at[0]) - r.shared()}, points)
 	var rest [][]float64
 	for _, coordinate := range p.at {
 		rest = append(rest, coordinate[r.shared():])
 	}
 	r.tape.SetPoints(sampleBatch, rest)
 	if at.atSamples {
-		r.tape.SetPoints(pointBatch, p.at)
+		r.setPoints(p.at)
 	}
 	return r
 }
 
-// shared counts the samples that are also points.
+func (r *rows) setPoints(at [][]float64) {
+	r.tape.SetPoints(pointBatch, at)
+	for v, variable := range r.theta.Variables {
+		if variable.Coordinate != "" {
+			copy(r.variables[v], at[slices.Index(r.problem.coordinates, variable.Coordinate)])
+		}
+	}
+}
+
+// shared counts the places that are also points.
 func (r *rows) shared() int {
 	if r.atSamples {
 		return r.points
@@ -108,51 +102,66 @@ func (r *rows) shared() int {
 
 // split returns the three parts of a vector that has an entry for each row.
 func (r *rows) split(all []float64) (samples, residuals, roughness []float64) {
-	n := len(r.problem.values)
-	return all[:n], all[n : n+r.points], all[n+r.points:]
+	n, m := len(r.problem.values), len(r.sides)*r.points
+	return all[:n], all[n : n+m], all[n+m:]
 }
 
-func (r *rows) Size() int {
-	if r.roughness {
-		return len(r.problem.values) + 2*r.points
-	}
-	return len(r.problem.values) + r.points
-}
+// part returns the k-th run of an entry for each point.
+func (r *rows) part(all []float64, k int) []float64 { return all[k*r.points:][:r.points] }
 
-func (r *rows) atPoints(jets []float64, channel int) []float64 {
-	return r.tape.Channel(jets, pointBatch, 0, channel)
-}
+func (r *rows) Size() int { return len(r.problem.values) + (len(r.sides)+len(r.roughest))*r.points }
 
-// evaluateTerms fills r.columns.
-func (r *rows) evaluateTerms(jets []float64, centred bool) {
-	for v, channel := range r.channels {
-		offset := 0.0
-		if channel == 0 && !centred {
-			offset = r.problem.offset
+// eachReading shows visit where the jets hold the field at each reading.
+func (r *rows) eachReading(jets []float64, visit func(reading int, field *float64)) {
+	p, shared := r.problem, r.shared()
+	for f := range p.fields {
+		atPoints, atRest := r.tape.Channel(jets, pointBatch, f, 0), r.tape.Channel(jets, sampleBatch, f, 0)
+		for i := p.starts[f]; i < p.starts[f+1]; i++ {
+			if place := p.places[i]; place < shared {
+				visit(i, &atPoints[place])
+			} else {
+				visit(i, &atRest[place-shared])
+			}
 		}
-		r.theta.Set(v, r.atPoints(jets, channel), offset)
 	}
-	for j := range r.columns.Rows {
-		r.theta.Column(r.columns.Row(j), j)
+}
+
+func (r *rows) read(values, jets []float64, s source) {
+	if s.shares != nil {
+		clear(values)
 	}
+	for _, share := range s.shares {
+		floats.AddScaled(values, share.Weight, r.tape.Channel(jets, pointBatch, s.output, share.Channel))
+	}
+}
+
+// addBack is the adjoint of read.
+func (r *rows) addBack(dJets, dValues []float64, s source) {
+	for _, share := range s.shares {
+		floats.AddScaled(r.tape.Channel(dJets, pointBatch, s.output, share.Channel), share.Weight, dValues)
+	}
+}
+
+// evaluateTerms fills the sides' columns.
+func (r *rows) evaluateTerms(jets []float64) {
+	for v, s := range r.sources {
+		r.read(r.variables[v], jets, s)
+	}
+	r.evaluate(r.variables)
 }
 
 func (r *rows) Forward(y, jets []float64) {
 	samples, residuals, roughness := r.split(y)
-	copy(samples[:r.shared()], r.atPoints(jets, 0))
-	copy(samples[r.shared():], r.tape.Channel(jets, sampleBatch, 0, 0))
-	copy(roughness, r.atPoints(jets, r.roughest))
-	if r.points == 0 { // the data alone
-		return
+	r.eachReading(jets, func(i int, field *float64) { samples[i] = *field })
+	for k, s := range r.roughest {
+		r.read(r.part(roughness, k), jets, s)
 	}
-	r.evaluateTerms(jets, r.centred)
-	if r.refit {
-		linalg.Gram(r.gram, r.columns)
-		r.coefficients = linalg.Ridge(r.gram, evenRidge)
+	r.evaluateTerms(jets)
+	if r.fitsCoefficients {
+		r.refit()
 	}
-	floats.ScaleTo(residuals, -1, r.columns.Row(len(r.terms)))
-	for j, coefficient := range r.coefficients {
-		floats.AddScaled(residuals, coefficient, r.columns.Row(j))
+	for e := range r.sides {
+		r.residual(r.part(residuals, e), e)
 	}
 	r.residuals = residuals
 }
@@ -160,35 +169,21 @@ func (r *rows) Forward(y, jets []float64) {
 func (r *rows) Adjoint(dJets, dy []float64) {
 	clear(dJets)
 	samples, residuals, roughness := r.split(dy)
-	copy(r.atPoints(dJets, 0), samples[:r.shared()])
-	copy(r.tape.Channel(dJets, sampleBatch, 0, 0), samples[r.shared():])
-	copy(r.atPoints(dJets, r.roughest), roughness)
-	if r.points == 0 {
-		return
+	r.eachReading(dJets, func(i int, field *float64) { *field = samples[i] })
+	for k, s := range r.roughest {
+		r.addBack(dJets, r.part(roughness, k), s)
 	}
-	dVariables := make([][]float64, len(r.channels))
-	for v, channel := range r.channels {
-		dVariables[v] = r.atPoints(dJets, channel)
+	for _, d := range r.dVariables {
+		clear(d)
 	}
-	if r.throughFit {
-		residuals = r.adjointOfFit(dVariables, residuals)
+	for e := range r.sides {
+		dResidual := r.part(residuals, e)
+		if r.throughFit {
+			dResidual = r.adjointOfFit(r.dVariables, e, r.part(r.residuals, e), dResidual)
+		}
+		r.addAdjoint(r.dVariables, e, dResidual)
 	}
-	for j, coefficient := range append(slices.Clip(r.coefficients), -1) {
-		r.theta.AddAdjoint(dVariables, j, coefficient, residuals)
+	for v, s := range r.sources {
+		r.addBack(dJets, r.dVariables[v], s)
 	}
-}
-
-// adjointOfFit differentiates the ridge fit ξ in the residual R = Θξ - u_t. With a
-// the ridge fit of dR, it returns dR - Θa, to take dR's place, and gives column j
-// the further adjoint -a_j·(R + 2·ridge·ξ_j·Θ_j).
-func (r *rows) adjointOfFit(dVariables [][]float64, dResiduals []float64) []float64 {
-	for j := range r.terms {
-		r.gram.Row(len(r.terms))[j] = floats.Dot(r.columns.Row(j), dResiduals)
-	}
-	left, dColumn := slices.Clone(dResiduals), make([]float64, r.points)
-	for j, a := range linalg.Ridge(r.gram, evenRidge) {
-		floats.AddScaled(left, -a, r.columns.Row(j))
-		r.theta.AddAdjoint(dVariables, j, -a, floats.AddScaledTo(dColumn, r.residuals, 2*ridge*r.coefficients[j], r.columns.Row(j)))
-	}
-	return left
 }

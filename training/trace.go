@@ -35,12 +35,12 @@ type Trace struct {
 // They share the epochs before the first mask, which are most of the work.
 func ComparePaper(ctx context.Context, data *dataset.Dataset, settings Settings, methods ...sparsity.Method) ([]Trace, error) {
 	settings.Recipe = Paper
-	t, blank, samples, err := prepare(data, settings)
+	t, blank, records, err := prepare(data, settings)
 	if err != nil {
 		return nil, err
 	}
 	defer t.pool.Close()
-	shared := newPaperRun(t.newWindow(blank.withSamples(samples, byLargest, byLargest)))
+	shared := t.newPaperRun(t.newWindow(blank.withRecord(records[0], byLargest, byLargest)))
 	t.announce("training on the whole library")
 	if err := shared.trainUntilStale(ctx); err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func ComparePaper(ctx context.Context, data *dataset.Dataset, settings Settings,
 		if err := t.trainMasked(ctx, &r, method); err != nil {
 			return nil, err
 		}
-		traces[i] = Trace{r.terms, r.history, r.equation(r.fit), r.selection, r.field}
+		traces[i] = Trace{r.menu.Terms(), r.history, r.menu.equations(r.fit)[0], r.selection, r.field}
 	}
 	return traces, nil
 }
@@ -64,9 +64,9 @@ func ComparePaper(ctx context.Context, data *dataset.Dataset, settings Settings,
 func (r *paperRun) field(at [][]float64) []float64 {
 	scaled := make([][]float64, len(at))
 	for c, values := range at {
-		scaled[c] = floats.ScaleTo(make([]float64, len(values)), 1/r.units[c], values)
+		scaled[c] = floats.ScaleTo(make([]float64, len(values)), 1/r.axes[c].Unit, values)
 	}
 	values := r.network.Jets(scaled)[0][0]
-	floats.Scale(r.fieldUnit, values)
+	floats.Scale(r.levels[0].Unit, values)
 	return values
 }

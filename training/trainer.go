@@ -8,47 +8,59 @@ import (
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/parallel"
+	"github.com/deepmod-go/deepmod/library"
 )
 
 // A trainer runs one discovery: it shares out the cores, and counts the steps.
 type trainer struct {
 	settings Settings
-	pool     *parallel.Pool
-	rng      *rand.Rand
-	progress finding.Progress
-	// work counts the steps of every window.
-	work int
+	// libraries has one for each order in time that may be tried.
+	libraries   []library.Library
+	triedSecond bool
+	pool        *parallel.Pool
+	rng         *rand.Rand
+	progress    finding.Progress
+	// work adds up that of every window, in units of a step on 2000 samples. budget bounds it.
+	work, budget float64
 	// scratch is the memory that each worker linearises in.
 	scratch []workspace
 }
 
 func (t *trainer) newWindow(p *problem) *window {
-	return &window{
-		problem: p, weights: slices.Repeat([]float64{1}, len(p.values)), unweighted: 1, neighbours: nearest(p.at, neighbourhood, t.rng),
-		rng: rand.New(rand.NewPCG(t.rng.Uint64(), t.rng.Uint64())), pool: t.pool, step: t.step,
-	}
+	w := &window{problem: p, weights: slices.Repeat([]float64{1}, len(p.values)), unweighted: slices.Repeat([]float64{1}, len(p.fields))}
+	w.neighbours = p.nearestReadings(t.rng)
+	w.rng, w.pool, w.step = rand.New(rand.NewPCG(t.rng.Uint64(), t.rng.Uint64())), t.pool, t.step
+	return w
 }
 
 // each runs a job on every window. One window gets all the cores, and several
 // get one each. Their steps are counted as those of the one that took most.
-func (t *trainer) each(windows []*window, job func(i int, w *window, scratch *workspace) error) error {
+func (t *trainer) each(windows []*window, job func(i int, w *window) error) error {
 	if len(windows) == 1 {
-		return job(0, windows[0], &t.scratch[0])
+		windows[0].scratch = &t.scratch[0]
+		defer t.collect(windows)
+		return job(0, windows[0])
 	}
 	failures, steps := make([]error, len(windows)), make([]int, len(windows))
 	t.pool.Run(len(windows), func(worker, i int) {
 		w := windows[i]
-		w.pool, w.step = nil, func() bool {
+		w.scratch, w.pool, w.step = &t.scratch[worker], nil, func() bool {
 			steps[i]++
 			return t.allows(steps[i])
 		}
-		failures[i] = job(i, w, &t.scratch[worker])
+		failures[i] = job(i, w)
 	})
 	for range slices.Max(steps) {
 		t.step()
 	}
-	t.work += (len(windows) - 1) * slices.Max(steps)
+	t.collect(windows)
 	return cmp.Or(failures...)
+}
+
+func (t *trainer) collect(windows []*window) {
+	for _, w := range windows {
+		t.work, w.work = t.work+w.work, 0
+	}
 }
 
 // allows reports whether the cap on steps leaves room for some more.
@@ -56,18 +68,17 @@ func (t *trainer) allows(steps int) bool {
 	return t.settings.MaxSteps <= 0 || t.progress.Steps+steps <= t.settings.MaxSteps
 }
 
-// maxWork bounds a search that leads nowhere, to some 20 s on two cores.
-const maxWork = 70000
+// budgetFor bounds a search that leads nowhere: on two cores, to some 20 s for 2000 readings and 80 s for the most.
+func budgetFor(readings int) float64 { return 70000 * min(0.85+float64(readings)/12000, 4) }
 
 // spent reports whether the search has to end with what it has.
-func (t *trainer) spent() bool { return !t.allows(1) || t.work > maxWork }
+func (t *trainer) spent() bool { return !t.allows(1) || t.work > t.budget }
 
 // step counts a step if the cap allows it, and reports the progress now and then.
 func (t *trainer) step() bool {
 	if !t.allows(1) {
 		return false
 	}
-	t.work++
 	if t.progress.Steps++; t.progress.Steps%25 == 0 {
 		t.report()
 	}

@@ -1,4 +1,4 @@
-// Package training finds an equation by training a network on the data and on a
+// Package training finds equations by fitting a network, or splines, to the data and to a
 // masked library of its own derivatives. docs/method.md explains the recipes.
 package training
 
@@ -13,7 +13,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/dataset"
-	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/parallel"
@@ -38,20 +37,34 @@ func (r Recipe) typicalSteps() int {
 	return 2000
 }
 
+// A Surrogate is a kind of smooth function that stands in for the fields.
+type Surrogate string
+
 const (
-	// MinSamples is the fewest samples that a field may have.
+	// Network is a sine network, and takes any data.
+	Network Surrogate = "network"
+	// Splines take time series, of any length.
+	Splines Surrogate = "spline"
+)
+
+const (
+	// MinSamples is the fewest samples that a network takes of a field in an experiment.
 	MinSamples = 100
+	// MinSeries is the fewest that splines take of a field in all.
+	MinSeries = 12
 	// MaxSamples is the most that are used. More are thinned at random.
 	MaxSamples = 20000
-	// MaxTerms is the size of the largest library.
-	MaxTerms = 200
+	// maxPaperTerms is the size of the largest library for the paper's recipe, which trains on all of it.
+	maxPaperTerms = 200
 )
 
 // Settings control a discovery.
 type Settings struct {
-	Recipe  Recipe
-	Library library.Spec
-	Method  sparsity.Method
+	Recipe Recipe
+	// Surrogate is [Network] if it is empty.
+	Surrogate Surrogate
+	Library   library.Spec
+	Method    sparsity.Method
 	// MaxSteps caps the optimiser's steps, and Threads the cores. Zero means no cap.
 	MaxSteps, Threads int
 	Seed              uint64
@@ -61,89 +74,102 @@ type Settings struct {
 
 // Run finds the equations that the data obeys.
 func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding.Outcome, error) {
-	t, p, samples, err := prepare(data, settings)
+	t, p, records, err := prepare(data, settings)
 	if err != nil {
 		return finding.Outcome{}, err
 	}
 	defer t.pool.Close()
-	recipe, ok := map[Recipe]func(context.Context, problem, dataset.Samples) (finding.Outcome, error){Auto: t.auto, Paper: t.paper}[settings.Recipe]
+	recipe, ok := map[Recipe]func(context.Context, problem, []record) (finding.Outcome, error){Auto: t.auto, Paper: t.paper}[settings.Recipe]
 	if !ok {
 		return finding.Outcome{}, fault.Input("unknown recipe %q; use %s or %s", settings.Recipe, Auto, Paper)
 	}
-	outcome, err := recipe(ctx, p, samples)
-	outcome.Samples, outcome.Steps = len(samples.Values), t.progress.Steps
-	if data.Count(0) > MaxSamples {
-		outcome.Notes = append(outcome.Notes, fmt.Sprintf("The network took %d of the %d samples, at random. On a full grid, derivatives: weak takes them all.", MaxSamples, data.Count(0)))
+	outcome, err := recipe(ctx, p, records)
+	given := 0
+	for f := range data.Fields {
+		used := 0
+		for _, r := range records {
+			used += len(r.of(f, r.values))
+		}
+		outcome.Samples, given = max(outcome.Samples, used), max(given, data.Count(f))
+	}
+	if outcome.Steps = t.progress.Steps; outcome.Samples < given {
+		outcome.Notes = append(outcome.Notes, fmt.Sprintf("The fit took %d of the %d samples: at most %d at random, and none from a very short stretch. On a full grid, derivatives: weak takes them all.",
+			outcome.Samples, given, MaxSamples))
 	}
 	return outcome, err
 }
 
-// prepare returns a trainer, whose pool must be closed, with the terms and the samples to use.
-func prepare(data *dataset.Dataset, settings Settings) (t *trainer, p problem, samples dataset.Samples, err error) {
-	if err = cmp.Or(checkData(data), settings.Method.Validate()); err != nil {
-		return nil, p, samples, err
+// prepare returns a trainer, whose pool must be closed, with the samples to use.
+func prepare(data *dataset.Dataset, settings Settings) (t *trainer, p problem, records []record, err error) {
+	if err = cmp.Or(data.Validate(), settings.Method.Validate()); err != nil {
+		return nil, p, nil, err
 	}
-	if p, err = newProblem(data, settings.Library); err != nil {
-		return nil, p, samples, err
-	}
-	t = &trainer{settings: settings, rng: rand.New(rand.NewPCG(settings.Seed, 0x747261696e))}
 	// Sorting first makes the result independent of the order of the rows.
-	samples = data.Sorted().Experiments[0].Samples[0]
-	samples = pick(samples, t.rng.Perm(len(samples.Values))[:min(len(samples.Values), MaxSamples)])
-	if err = checkSpread(samples, data); err != nil {
-		return nil, p, samples, err
+	data = data.Sorted()
+	t = &trainer{settings: settings, rng: rand.New(rand.NewPCG(settings.Seed, 0x747261696e))}
+	if t.libraries, err = settings.Library.Build(library.ShapeOf(data)); err != nil {
+		return nil, p, nil, err
 	}
-	t.pool = parallel.NewPool(settings.Threads)
+	if err = cmp.Or(t.checkSettings(data), t.libraries[0].CheckFinite(data)); err != nil {
+		return nil, p, nil, err
+	}
+	p = problem{coordinates: data.Coordinates, fields: data.Fields}
+	for _, field := range data.Fields {
+		p.inputs = append(p.inputs, slices.Contains(data.Inputs, field))
+	}
+	experiments, fewest := data.Experiments, MinSamples
+	if settings.Surrogate == Splines {
+		experiments, fewest = []dataset.Experiment{{Samples: stretchesOf(experiments)}}, MinSeries
+	}
+	readings := 0
+	for e, experiment := range experiments {
+		records = append(records, newRecord(experiment.Samples, t.rng))
+		readings += len(records[e].values)
+		if err = p.check(records[e], fewest); err != nil && len(experiments) > 1 {
+			err = fault.Input("experiment %d: %w", e+1, err)
+		}
+		if err != nil {
+			return nil, p, nil, err
+		}
+	}
+	t.pool, t.budget = parallel.NewPool(settings.Threads), budgetFor(readings)
 	t.scratch = make([]workspace, t.pool.Workers())
-	return t, p, samples, nil
+	return t, p, records, nil
 }
 
-// Takes reports whether a network takes data of this shape.
-func Takes(data *dataset.Dataset) bool {
-	return len(data.Fields) == 1 && len(data.Coordinates) == 2 && len(data.Experiments) == 1
-}
-
-func checkData(data *dataset.Dataset) error {
-	if err := data.Validate(); err != nil {
-		return err
-	}
+func (t *trainer) checkSettings(data *dataset.Dataset) error {
+	l := t.libraries[0]
 	switch {
-	case !Takes(data):
-		return fault.Input("a network takes one field along one space coordinate from one experiment, and the data has %s over %s from %d; on a full grid, use derivatives: weak",
-			strings.Join(data.Fields, ", "), strings.Join(data.Coordinates, ", "), len(data.Experiments))
-	case data.Count(0) < MinSamples:
-		return fault.Input("too few samples: %s has %d, and at least %d are needed", data.Fields[0], data.Count(0), MinSamples)
+	case t.settings.Surrogate == Splines && len(data.Coordinates) > 1:
+		return fault.Input("derivatives: %s takes time series, and this data has the space %s", Splines, strings.Join(data.Coordinates[1:], ", "))
+	case t.settings.Recipe != Paper:
+		return nil
+	case !l.IsLine() || len(data.Experiments) > 1:
+		return fault.Input("the recipe %s takes one field along one space coordinate from one experiment, and the data has %s over %s from %d",
+			Paper, strings.Join(data.Fields, ", "), strings.Join(data.Coordinates, ", "), len(data.Experiments))
+	case len(l.Columns) > maxPaperTerms:
+		return fault.Input("the library has %d terms, and the limit of the recipe %s is %d", len(l.Columns), Paper, maxPaperTerms)
+	case l.Where(func(c library.Column) bool { return c.Sign != 0 || c.Value != nil }) != nil:
+		return fault.Input("the recipe %s takes no fixed value and no sign", Paper)
 	}
 	return nil
 }
 
-// checkSpread makes sure that there is something to differentiate.
-func checkSpread(samples dataset.Samples, data *dataset.Dataset) error {
+// check makes sure that there is enough to differentiate.
+func (p problem) check(r record, fewest int) error {
 	const needed = 3
-	if floats.Min(samples.Values) == floats.Max(samples.Values) {
-		return fault.Input("the field %s is constant (%g everywhere), so it has no equation to find", data.Fields[0], samples.Values[0])
+	for f, field := range p.fields {
+		switch values := r.of(f, r.values); {
+		case len(values) < fewest:
+			return fault.Input("too few samples: %s has %d that can be used, and at least %d are needed", field, len(values), fewest)
+		case floats.Min(values) == floats.Max(values) && !p.inputs[f]:
+			return fault.Input("the field %s is constant (%g everywhere), so it has no equation to find", field, values[0])
+		}
 	}
-	for c, values := range samples.At {
-		if n := len(slices.Compact(slices.Sorted(slices.Values(values)))); n < needed {
-			return fault.Input("too few values of %s: there are %d, and at least %d are needed", data.Coordinates[c], n, needed)
+	for c, coordinate := range p.coordinates {
+		if n := len(slices.Compact(slices.Sorted(slices.Values(r.at[c])))); n < needed {
+			return fault.Input("too few values of %s: there are %d, and at least %d are needed", coordinate, n, needed)
 		}
 	}
 	return nil
-}
-
-// newProblem lists the terms, and leaves the samples to be set.
-func newProblem(data *dataset.Dataset, spec library.Spec) (problem, error) {
-	terms, err := spec.Build(data.Fields, data.Coordinates[1:])
-	if err != nil {
-		return problem{}, err
-	}
-	if len(terms) > MaxTerms {
-		return problem{}, fault.Input("the library has %d terms, and the limit is %d", len(terms), MaxTerms)
-	}
-	for _, term := range terms {
-		if slices.ContainsFunc(term.Factors, func(f equation.Factor) bool { return f.Function != "" }) {
-			return problem{}, fault.Input("a network takes no term such as %v; on a grid, derivatives: weak does", term)
-		}
-	}
-	return problem{coordinates: data.Coordinates, left: equation.D(data.Fields[0], equation.Time, 1), terms: terms, required: spec.Required(terms)}, nil
 }

@@ -24,7 +24,8 @@ func TestThreadsAndRowOrderChangeNoBit(t *testing.T) {
 			settings.MaxSteps = 30
 		}
 		want := run(t, data, settings)
-		*samplesOf(data) = pick(*samplesOf(data), rand.New(rand.NewPCG(1, 1)).Perm(600))
+		s, order := samplesOf(data), rand.New(rand.NewPCG(1, 1)).Perm(600)
+		s.At, s.Values = pickPoints(s.At, order), pickPoints([][]float64{s.Values}, order)[0]
 		settings.Threads = 3
 		if got := run(t, data, settings); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", recipe, got, want)
@@ -107,14 +108,14 @@ func TestCancellationStopsTheNextStep(t *testing.T) {
 
 func TestBadInput(t *testing.T) {
 	for want, spoil := range map[string]func(*dataset.Dataset, *Settings){
-		"too few samples":      func(d *dataset.Dataset, _ *Settings) { *d = *measure(heat, MinSamples-1, 0) },
-		"is constant":          func(d *dataset.Dataset, _ *Settings) { fill(samplesOf(d).Values, 2.5) },
-		"too few values of t":  func(d *dataset.Dataset, _ *Settings) { fill(samplesOf(d).At[0], 1) },
-		"unknown recipe":       func(_ *dataset.Dataset, s *Settings) { s.Recipe = "fast" },
-		"degree and order":     func(_ *dataset.Dataset, s *Settings) { s.Library.Order = 99 },
-		"must be a product of": func(_ *dataset.Dataset, s *Settings) { s.Library.Terms = parseTerms(t, "u_t") },
-		"u over t from 1": func(d *dataset.Dataset, _ *Settings) {
-			d.Coordinates, samplesOf(d).At = d.Coordinates[:1], samplesOf(d).At[:1]
+		"too few samples":     func(d *dataset.Dataset, _ *Settings) { *d = *measure(heat, MinSamples-1, 0) },
+		"is constant":         func(d *dataset.Dataset, _ *Settings) { fill(samplesOf(d).Values, 2.5) },
+		"too few values of t": func(d *dataset.Dataset, _ *Settings) { fill(samplesOf(d).At[0], 1) },
+		"unknown recipe":      func(_ *dataset.Dataset, s *Settings) { s.Recipe = "fast" },
+		"degree and order":    func(_ *dataset.Dataset, s *Settings) { s.Library.Order = new(99) },
+		"fewer in time":       func(_ *dataset.Dataset, s *Settings) { s.Library.Terms = parseTerms(t, "u_tt") },
+		"u over t from 1": func(d *dataset.Dataset, s *Settings) {
+			d.Coordinates, samplesOf(d).At, s.Recipe = d.Coordinates[:1], samplesOf(d).At[:1], Paper
 		},
 	} {
 		data, settings := measure(heat, 200, 0), defaults()

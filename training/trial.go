@@ -8,98 +8,79 @@ import (
 
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
-	"github.com/deepmod-go/deepmod/nn"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
-// A trial is a mask with networks that were trained on it, and the best misfit
+// A trial is a mask with surrogates that were trained on it, and the best misfit
 // to the data that it allows. Each slice has an entry for each window.
 type trial struct {
-	networks []nn.Network
-	parts    []*linearisation
-	accounts []account
-	// sizes has the root mean square of each term, and last of the left side.
-	sizes []float64
+	surrogates []fitted
+	parts      []*linearisation
+	accounts   []account
+	// plain regresses the left sides on the terms, as the surrogates have them.
+	plain judge.Plain
 
 	// problem pools the windows, each in units of its own noise, so that a residual is a χ².
 	problem *sparsity.LeastSquares
 	sparsity.Fit
-	// shift is the χ² between the coefficients that trained the networks and the fitted ones.
+	// shift is the χ² between the coefficients that trained the surrogates and the fitted ones.
 	shift float64
 	// rounds counts how often the mask has been trained.
 	rounds int
 }
 
 // newTrial fits a support to the windows' linearisations.
-func newTrial(windows []*window, networks []nn.Network, parts []*linearisation, support sparsity.Support) (*trial, error) {
-	t := &trial{networks: networks, parts: parts, accounts: slices.Repeat([]account{{total: 1, samples: 1}}, len(parts))}
-	for j := range parts[0].raw.Rows {
-		sum := 0.0
-		for _, part := range parts {
-			sum += meanSquare(part.raw.Row(j))
-		}
-		t.sizes = append(t.sizes, math.Sqrt(sum/float64(len(parts))))
+func (r *referee) newTrial(surrogates []fitted, parts []*linearisation, support sparsity.Support) (t *trial, err error) {
+	t = &trial{surrogates: surrogates, parts: parts, accounts: slices.Repeat([]account{{total: 1, worst: 1, samples: 1}}, len(parts))}
+	raw := make([]linalg.Matrix, len(r.menu.Left))
+	for e := range raw {
+		raw[e] = t.join(func(_ int, part *linearisation) (linalg.Matrix, float64) { return part.raw[e], 1 })
+	}
+	if t.plain, err = judge.NewPlain(r.menu.Library, raw, r.menu.constraints()); err != nil {
+		return nil, err
 	}
 	// The windows' variances depend on the fit, and the fit on them.
 	for range min(len(parts)+1, 4) {
-		var err error
-		if t.problem, err = sparsity.NewLeastSquares(linalg.Design(t.pooled(windows))); err != nil {
+		if t.problem, err = sparsity.NewLeastSquares(linalg.Design(t.pooled(r.windows))); err != nil {
 			return nil, err
 		}
+		t.problem = t.problem.Constrained(r.menu.constraints())
 		t.Fit = t.problem.Fit(support)
 		for i, part := range parts {
-			t.accounts[i] = part.account(windows[i], t.Fit)
+			t.accounts[i] = part.account(r.windows[i], t.Fit)
 		}
 	}
 	return t, nil
 }
 
-// inflation makes up for the part of the noise that the network absorbs.
-func (l *linearisation) inflation(w *window) float64 {
-	n := float64(len(w.values))
-	return n / max(n-l.freedom, 1)
-}
-
-// combine returns the sum of some columns, each times its coefficient.
-func combine(columns linalg.Matrix, support sparsity.Support, coefficients []float64) []float64 {
-	sum := make([]float64, columns.Columns)
-	for i, j := range support {
-		floats.AddScaled(sum, coefficients[i], columns.Row(j))
+// starts returns the surrogates, for another trial to start from.
+func (t *trial) starts() (starts []surrogate) {
+	for _, s := range t.surrogates {
+		starts = append(starts, s.surrogate)
 	}
-	return sum
+	return starts
 }
 
-// residual returns what a fit leaves of the target.
-func (l *linearisation) residual(fit sparsity.Fit) []float64 {
-	residual := combine(l.columns, fit.Support, fit.Coefficients)
-	floats.Sub(residual, l.columns.Row(l.columns.Rows-1))
-	return residual
+// weight is what makes the squares of one window's entries add up to a χ².
+func (t *trial) weight(windows []*window, i int) float64 {
+	return t.parts[i].inflation(windows[i]) / t.accounts[i].unit()
 }
 
-// pooled joins the windows' columns, scaled so that their squares add up to a χ².
+// pooled joins the windows' triangles, with their weights.
 func (t *trial) pooled(windows []*window) linalg.Matrix {
-	return t.join(func(i int, part *linearisation) (linalg.Matrix, float64) {
-		return part.columns, part.inflation(windows[i]) / t.accounts[i].unit()
-	})
-}
-
-// raw joins the windows' terms and left sides, as the networks have them.
-func (t *trial) raw() linalg.Matrix {
-	return t.join(func(_ int, part *linearisation) (linalg.Matrix, float64) { return part.raw, 1 })
+	return t.join(func(i int, part *linearisation) (linalg.Matrix, float64) { return part.triangle, t.weight(windows, i) })
 }
 
 // join lays a matrix from each window end to end, each with a weight on its squares.
 func (t *trial) join(of func(i int, part *linearisation) (linalg.Matrix, float64)) linalg.Matrix {
-	length := 0
+	matrices, weights := make([]linalg.Matrix, len(t.parts)), make([]float64, len(t.parts))
 	for i, part := range t.parts {
-		m, _ := of(i, part)
-		length += m.Columns
+		matrices[i], weights[i] = of(i, part)
 	}
-	joined, from := linalg.NewMatrix(t.parts[0].columns.Rows, length), 0
-	for i, part := range t.parts {
-		m, weight := of(i, part)
+	joined, from := linalg.Join(matrices), 0
+	for i, m := range matrices {
 		for j := range joined.Rows {
-			floats.ScaleTo(joined.Row(j)[from:][:m.Columns], math.Sqrt(weight), m.Row(j))
+			floats.Scale(math.Sqrt(weights[i]), joined.Row(j)[from:][:m.Columns])
 		}
 		from += m.Columns
 	}
@@ -119,7 +100,7 @@ func (t *trial) stdErrors(windows []*window) []float64 {
 		// The windows' noise is independent, but their networks all err towards a smoother field.
 		var variance, bias float64
 		for i, a := range t.accounts {
-			own := influence[:t.parts[i].columns.Columns]
+			own := influence[:t.parts[i].triangle.Columns]
 			share := floats.Dot(own, own) / a.unit()
 			variance, bias = variance+share*a.noise(), bias+math.Sqrt(share*a.bias())
 			influence = influence[len(own):]
@@ -129,7 +110,7 @@ func (t *trial) stdErrors(windows []*window) []float64 {
 	return errors
 }
 
-// freedom is the effective number of parameters in all the networks.
+// freedom is the effective number of parameters in all the surrogates.
 func (t *trial) freedom() float64 {
 	sum := 0.0
 	for _, part := range t.parts {
@@ -138,16 +119,29 @@ func (t *trial) freedom() float64 {
 	return sum
 }
 
-// unexplained returns the share of the left side's mean square that the equation
-// leaves, on the networks as they are.
-func (t *trial) unexplained() float64 {
-	raw := t.raw()
-	residual, left := combine(raw, t.Support, t.Coefficients), raw.Row(raw.Rows-1)
-	floats.Sub(residual, left)
-	return meanSquare(residual) / meanSquare(left)
+// share returns the part of the left sides' mean square that a fit leaves, on the surrogates as they are.
+func (t *trial) share(fit sparsity.Fit) float64 {
+	left, whole := t.plain.Unexplained(fit)
+	return floats.Sum(left) / floats.Sum(whole)
+}
+
+// unexplained is the share that the trial's own equations leave.
+func (t *trial) unexplained() float64 { return t.share(t.Fit) }
+
+// leastShare is the share that the whole menu leaves.
+func (t *trial) leastShare() float64 {
+	var left, whole float64
+	for e := range t.parts[0].raw {
+		own, side := t.plain.Least(e)
+		left, whole = left+own, whole+side
+	}
+	return left / whole
+}
+
+// guess returns a league's best fit to the left sides as the surrogates have them.
+func (t *trial) guess(league sparsity.Search) sparsity.Fit {
+	return t.plain.Guess(league, func(_, whole float64) float64 { return 2e-3 * whole })
 }
 
 // occam returns Occam's penalty for a fit on the trial's linearisation.
-func (t *trial) occam(fit sparsity.Fit) float64 {
-	return judge.Occam(fit, func(j int) float64 { return t.sizes[j] / t.sizes[len(t.sizes)-1] })
-}
+func (t *trial) occam(fit sparsity.Fit) float64 { return judge.Occam(fit, t.plain.Size) }

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/judge"
 )
@@ -22,9 +21,11 @@ func (c *contest) judge(ctx context.Context) (finding.Outcome, error) {
 		return finding.Outcome{}, err
 	}
 	others := c.alternatives(proposals)
-	outcome := c.rule(judge.Standings{Best: c.best.Support, Others: others, Search: c.search, Terms: c.windows[0].terms}).Outcome()
-	outcome.Noise = []finding.Noise{c.noise()}
-	return outcome.WithBest([]equation.Equation{c.reported(c.best)}, c.rivals(others)), nil
+	outcome := c.rule(judge.Standings{Best: c.best.Support, Others: others, Search: c.search, Library: c.menu.Library}).Outcome()
+	if outcome.Noise, outcome.Library = c.noise(), judge.List(c.offer); outcome.Verdict != finding.None {
+		outcome.Notes = judge.Notes(c.libraries[0], c.menu.Library, c.best.Fit)
+	}
+	return outcome.WithBest(c.describe(c.best.Fit, c.best.stdErrors(c.windows)), c.rivals(others)), nil
 }
 
 // rule goes through the grounds for doubt, the gravest first.
@@ -36,7 +37,7 @@ func (c *contest) rule(standings judge.Standings) judge.Ruling {
 	case !c.allows(1):
 		return ambiguous(fmt.Sprintf("The search stopped at its cap of %d steps, before it had compared the equations.", c.settings.MaxSteps),
 			"Raise or remove training.max_steps.")
-	case 2*fitting < len(c.windows) && !c.underfitted() || standings.Doubtful() && c.length(c.best.Support) >= judge.LongMask:
+	case 2*fitting < len(c.windows) && !c.underfitted() || standings.Doubtful() && c.length(c.best.Support) >= c.lengths.Long:
 		return judge.Unexplained(c.best.unexplained())
 	case fitting < len(c.windows):
 		return ambiguous("The equation fits most of the data, but a misfit is left where the network may not have followed the field.",
@@ -48,17 +49,20 @@ func (c *contest) rule(standings judge.Standings) judge.Ruling {
 	case c.best.unexplained() > maxUnexplained:
 		return ambiguous("The equation fits the samples, but the network could not make it hold between them.", judge.MeasureMore)
 	}
-	return standings.Rule(c.noise().Share, c.samples())
+	worst := 0.0
+	for f, noise := range c.noise() {
+		if !c.windows[0].inputs[f] {
+			worst = max(worst, noise.Share)
+		}
+	}
+	return standings.Rule(worst, c.samples()/len(c.windows[0].fields))
 }
 
 // noSignal is the outcome for data in which no network finds a pattern.
 func noSignal(p *problem) finding.Outcome {
 	outcome := judge.NoSignal().Outcome()
-	outcome.Noise = []finding.Noise{{Field: p.left.Field, StdDev: p.fieldUnit, Share: math.Inf(1)}}
+	for f, field := range p.fields {
+		outcome.Noise = append(outcome.Noise, finding.Noise{Field: field, StdDev: p.levels[f].Unit, Share: math.Inf(1)})
+	}
 	return outcome
-}
-
-// reported returns a trial's equation, with its standard errors and probabilities.
-func (c *contest) reported(t *trial) equation.Equation {
-	return c.describe(t.Fit, t.stdErrors(c.windows))
 }

@@ -3,13 +3,11 @@ package training
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/deepmod-go/deepmod/library/stencil"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
-	"github.com/deepmod-go/deepmod/autodiff"
-	"github.com/deepmod-go/deepmod/nn"
 )
 
 // A long or busy record is cut into windows, with a network each and one equation.
@@ -18,7 +16,7 @@ import (
 
 const (
 	maxWindows = 25
-	// windowSamples is the fewest samples that the windows may have on average.
+	// windowSamples is the fewest samples that the windows may have on average, on a line.
 	windowSamples = 120
 	// windowStrength is the most that the residual weighs in a window. Held harder
 	// to an equation that is still wrong, it would lose its shape for good.
@@ -29,26 +27,38 @@ const (
 // with accurate derivatives. Both are per half of the window's side.
 var capacity = []float64{1.8, 5.8}
 
-// grids lists ways to cut the record, each as a number of parts along each
-// coordinate, from the slopes of a network that fits the data. The first suits
-// the networks best. The second has other edges, and more samples in a window.
-func (w *window) grids(network nn.Network) [][]int {
-	needs := make([]float64, len(w.at))
-	for c := range needs {
-		direction := make([]float64, len(w.at))
-		direction[c] = 1
-		jets := network.Jets(w.at, autodiff.Series{Direction: direction, Order: 1})[0]
-		needs[c] = math.Sqrt(meanSquare(jets[1])/stat.PopVariance(jets[0], nil)) / capacity[min(c, 1)]
-	}
-	var grids [][]int
-	for limit := min(maxWindows, len(w.values)/windowSamples); limit > 1 && len(grids) < 2; {
-		parts, count := grid(needs, limit)
-		if count > 1 {
-			grids = append(grids, parts)
+// cuts lists ways to cut the experiments, each as a number of parts along each coordinate of
+// each, from the slopes of networks that fit the data. The first suits the networks
+// best. The second has other edges, and more samples in a window.
+func (v venue) cuts() (cuts [][][]int) {
+	needs, limits := make([][]float64, len(v.grounds)), make([]int, len(v.grounds))
+	for i, w := range v.grounds {
+		n, ok := v.starts[i].(network)
+		if !ok {
+			return nil
 		}
-		limit = count - 1
+		for c := range w.at {
+			needs[i] = append(needs[i], n.wavenumber(w.problem, c, 1)/capacity[min(c, 1)])
+		}
+		limits[i] = min(max(maxWindows/len(v.grounds), 4), w.fewest()/w.enoughSamples())
 	}
-	return grids
+	for range 2 {
+		cut, divided := make([][]int, len(needs)), false
+		for i := range needs {
+			var count int
+			cut[i], count = grid(needs[i], limits[i])
+			limits[i], divided = count-1, divided || count > 1
+		}
+		if divided {
+			cuts = append(cuts, cut)
+		}
+	}
+	return cuts
+}
+
+// enoughSamples is windowSamples, for any number of coordinates.
+func (p *problem) enoughSamples() int {
+	return int(windowSamples * math.Pow(4, float64(len(p.coordinates)-2)))
 }
 
 // grid meets the need for parts along each coordinate, as evenly as a limit on the windows allows.
@@ -69,34 +79,47 @@ func grid(needs []float64, limit int) (parts []int, count int) {
 	}
 }
 
-// startWindows opens a contest on windows. Each one's network first learns what
-// the whole record's network says there, because that has seen more samples.
-func (t *trainer) startWindows(ctx context.Context, whole *window, first dataFit, parts []int, e effort) (*contest, error) {
-	const lessonPoints, lessonSteps = 640, 200
-	var windows, lessons []*window
-	for _, box := range cells(parts) {
-		p := whole.within(box)
-		if len(p.values) < windowSamples/3 { // a hole in the data
-			continue
+// divide makes a venue of windows. Each one's network first learns what the whole
+// experiment's network says there, because that has seen more samples.
+func (t *trainer) divide(ctx context.Context, whole venue, parts [][]int) (venue, error) {
+	const lessonSteps = 200
+	v := venue{effort: whole.effort, heldOut: whole.heldOut, cut: true}
+	v.points /= 2
+	var lessons []*window
+	for i, w := range whole.grounds {
+		for _, box := range cells(parts[i]) {
+			p, readings := w.within(box)
+			if p.fewest() < p.enoughSamples()/3 && slices.Max(parts[i]) > 1 { // a hole in the data
+				continue
+			}
+			own := t.newWindow(p)
+			own.weights = pickPoints([][]float64{w.weights}, readings)[0]
+			v.grounds, lessons = append(v.grounds, own), append(lessons, t.lesson(*p, box, whole.starts[i].(network), 5*v.points))
 		}
-		lesson, outer := *p, newPoints(len(p.at), lessonPoints)
-		lesson.at = halton(len(p.at), lessonPoints, t.rng)
-		for c := range outer {
-			floats.AddConst(box.centre[c], floats.ScaleTo(outer[c], box.half[c], lesson.at[c]))
-		}
-		lesson.values = first.network.Jets(outer)[0][0]
-		windows, lessons = append(windows, t.newWindow(p)), append(lessons, t.newWindow(&lesson))
+	}
+	if len(lessons) == 0 {
+		return whole, nil
 	}
 	t.announce("cutting the record into windows")
-	networks := make([]nn.Network, len(windows))
-	err := t.each(lessons, func(i int, w *window, _ *workspace) error {
+	v.starts = make([]surrogate, len(lessons))
+	err := t.each(lessons, func(i int, w *window) error {
 		fit, err := w.fitData(ctx, w.newNetwork(frequencies[0]), lessonSteps)
-		networks[i] = fit.network
+		v.starts[i] = fit.surrogate
 		return err
 	})
-	if err != nil {
-		return nil, err
+	return v, err
+}
+
+// lesson returns a window whose readings are a network's values in one cell.
+func (t *trainer) lesson(p problem, box cell, teacher network, points int) *window {
+	p.record = record{at: halton(len(p.at), points, t.rng), starts: []int{0}}
+	outer := newPoints(len(p.at), points)
+	for c := range outer {
+		floats.AddConst(box.centre[c], floats.ScaleTo(outer[c], box.half[c], p.at[c]))
 	}
-	e.points /= 2
-	return t.start(ctx, windows, networks, e, first.heldOut)
+	for _, jets := range teacher.Jets(outer) {
+		p.values, p.places = append(p.values, jets[0]...), append(p.places, stencil.Every(0, points, 1)...)
+		p.starts = append(p.starts, len(p.values))
+	}
+	return &window{problem: &p, rng: rand.New(rand.NewPCG(t.rng.Uint64(), t.rng.Uint64())), pool: t.pool, step: t.step}
 }

@@ -25,13 +25,14 @@ func TestGrid(t *testing.T) {
 
 func TestCellsHoldEachSampleOnceAndKeepItsPlace(t *testing.T) {
 	data := measure(heat, 500, 0)
-	whole, count := windowOn(t, data, &trainer{}), 0
+	whole, _ := windowOn(t, data)
+	count := 0
 	for _, box := range cells([]int{3, 5}) {
-		p := whole.within(box)
-		count += len(p.values)
+		p, readings := whole.within(box)
+		count += len(readings)
 		for i, value := range p.values {
-			want := heat(p.origins[0]+p.at[0][i]*p.units[0], p.origins[1]+p.at[1][i]*p.units[1])
-			if got := (value + p.offset) * p.fieldUnit; math.Abs(got-want) > 1e-5 {
+			want := heat((p.at[0][i]+p.axes[0].Offset)*p.axes[0].Unit, (p.at[1][i]+p.axes[1].Offset)*p.axes[1].Unit)
+			if got := (value + p.levels[0].Offset) * p.levels[0].Unit; math.Abs(got-want) > 1e-5 || value != whole.values[readings[i]] {
 				t.Fatalf("a sample reads %g where the field is %g", got, want)
 			}
 		}

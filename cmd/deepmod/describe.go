@@ -39,6 +39,12 @@ func describeResult(r *deepmod.Result) []string {
 			lines = append(append(lines, ""), termTable(e)...)
 		}
 	}
+	for i, experiment := range r.Experiments {
+		lines = append(lines, "", fmt.Sprintf("Experiment %d: %s", i+1, joinEquations(experiment.Equations)))
+		for _, e := range experiment.Equations {
+			lines = append(lines, termTable(e)...)
+		}
+	}
 	lines = append(lines, "", "Verdict: "+string(r.Verdict))
 	for _, sentence := range []string{r.Reason, r.Advice} {
 		if sentence != "" {
@@ -49,7 +55,14 @@ func describeResult(r *deepmod.Result) []string {
 		lines = append(lines, describeNoise(noise))
 	}
 	return slices.Concat(lines, describeRivals(r), r.Notes,
-		[]string{fmt.Sprintf("%d samples, %s derivatives, %d steps, %.2f s", r.Samples, r.Derivatives, r.Steps, r.Seconds)})
+		[]string{fmt.Sprintf("%d samples, %s derivatives, %d candidate terms, %d steps, %.2f s", r.Samples, r.Derivatives, candidates(r), r.Steps, r.Seconds)})
+}
+
+func candidates(r *deepmod.Result) (count int) {
+	for _, c := range r.Library {
+		count += len(c.Terms) + len(c.Grown)
+	}
+	return count
 }
 
 func describeNoise(noise deepmod.Noise) string {

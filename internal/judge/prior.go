@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -21,41 +22,79 @@ const (
 	// UnrelatedCost is how much costlier than the best mask an unrelated one may be,
 	// and still count as its rival. With enough terms, anything imitates anything.
 	UnrelatedCost = 20
-	// MaxMask is the most terms that an equation may have.
-	MaxMask = 8
-	// ShortMask is the most that it may have without raising doubt.
-	ShortMask = 4
-	// LongMask is the number from which an uncertain equation is more likely a
-	// series for something that the library lacks.
-	LongMask = 6
 )
 
-// SearchCosts returns -2 ln of each term's prior odds, plus [TypicalOccam]. Simple
-// terms are likelier. offset gives a field's mean over its standard deviation.
-func SearchCosts(terms []equation.Term, offset func(field string) float64) []float64 {
-	costs := make([]float64, len(terms))
-	for j, term := range terms {
-		costs[j] = 2 + TypicalOccam
-		for _, f := range term.Factors {
-			switch order := len(f.Derivative.Along); {
-			case order > 0:
-				costs[j] += 2*float64(order*f.Power) + 3*float64(f.Power-1)
-			case f.Function != "":
-				costs[j] += 6 * float64(f.Power)
-			default:
-				// Laws seldom have a power above the cube, and a narrow range of u hardly tells them from it.
-				costs[j] += 3 * float64(f.Power+max(f.Power-3, 0))
-				// A field far from zero is nearly a constant factor, which only copies a simpler term.
-				if math.Abs(offset(f.Derivative.Field)) > 20 {
-					costs[j] += UnrelatedCost
-				}
+// Lengths are the numbers of terms in one equation that decide how it is taken.
+type Lengths struct {
+	// Short is the most that raise no doubt. From Long on, an uncertain equation is more
+	// likely a series for something that the library lacks. Max is the most that it may have.
+	Short, Long, Max int
+}
+
+// LengthsOf allows for a flow and a diffusion along each further coordinate, for a coupling, and for damping.
+func LengthsOf(l library.Library) Lengths {
+	short := 4
+	if space := len(l.Space()); space > 0 {
+		short += 2*(space-1) + min(len(l.States)-1, 1)
+	}
+	if l.SecondOrder() || len(l.Inputs) > 0 {
+		short++
+	}
+	return Lengths{short, short + 2, short + 4}
+}
+
+// NewSearch returns the search among all of a library's masks. A column's cost is -2 ln of
+// its prior odds, plus [TypicalOccam].
+func NewSearch(l library.Library) sparsity.Search {
+	s := sparsity.Search{Variance: 1, Require: l.Required(), MaxColumns: LengthsOf(l).Max, Beam: 8, Groups: []int{}}
+	for _, c := range l.Columns {
+		const mostIfOffered = 6
+		complexity := complexityOf(c.Term, l.Shape)
+		if c.Offered {
+			complexity = min(complexity, mostIfOffered)
+		}
+		s.Costs, s.Groups = append(s.Costs, 2+TypicalOccam+complexity+surcharge(c)), append(s.Groups, c.Equation)
+	}
+	return s
+}
+
+// surcharge is what a grown term pays for the size of the search that it came from.
+func surcharge(c library.Column) float64 { return 2 * math.Log(float64(max(c.Among, 1))) }
+
+// complexityOf makes simple terms likelier.
+func complexityOf(term equation.Term, shape library.Shape) (cost float64) {
+	for _, f := range term.Factors {
+		switch order, power := len(f.Derivative.Along), float64(max(f.Power, -f.Power)); {
+		case f.IsExplicit():
+			cost += 4 * power
+		case !f.IsPlain():
+			cost += 6 * power
+		case order > 0:
+			cost += 2*float64(order)*power + 3*(power-1)
+		default:
+			// Laws seldom have a power above the cube, and a narrow range of u hardly tells them from it.
+			cost += 3 * (power + max(power-3, 0))
+			// A field far from zero is nearly a constant factor, which only copies a simpler term.
+			if e := shape.Extents[f.Derivative.Field]; math.Abs(e.Mean) > 20*e.Spread {
+				cost += UnrelatedCost
 			}
 		}
 	}
-	return costs
+	return cost
 }
 
-// Cost adds up the prior costs of a mask's terms, in a search with [SearchCosts].
+// Constraints returns what is known of each coefficient. units, if set, has the size of each one's unit in the data's.
+func Constraints(l library.Library, units []float64) []sparsity.Constraint {
+	constraints := make([]sparsity.Constraint, len(l.Columns))
+	for j, c := range l.Columns {
+		if constraints[j] = (sparsity.Constraint{Sign: c.Sign, Value: c.Value}); c.Value != nil && units != nil {
+			constraints[j].Value = new(*c.Value / units[j])
+		}
+	}
+	return constraints
+}
+
+// Cost adds up the prior costs of a mask's terms, in a search from [NewSearch].
 func Cost(search sparsity.Search, support sparsity.Support) float64 {
 	return search.Cost(support) - TypicalOccam*float64(len(support))
 }

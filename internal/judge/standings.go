@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -29,11 +29,10 @@ func (k Candidate) IsClose(rank int) bool {
 
 // Standings are the best mask and the others, the likeliest first.
 type Standings struct {
-	Best   sparsity.Support
-	Others []Candidate
-	Search sparsity.Search
-	// Terms has the term of each column.
-	Terms []equation.Term
+	Best    sparsity.Support
+	Others  []Candidate
+	Search  sparsity.Search
+	Library library.Library
 }
 
 // maxDoubt is the most doubt that a found equation may have.
@@ -45,10 +44,19 @@ func (s Standings) doubt() float64 {
 	const costShare, termCost = 0.3, 4
 	odds := 0.0
 	for _, k := range s.Others {
-		cost, terms := Cost(s.Search, k.Support)-Cost(s.Search, s.Best), len(k.Support)-len(s.Best)
+		cost, terms := s.complexity(k.Support)-s.complexity(s.Best), len(k.Support)-len(s.Best)
 		odds += math.Exp(-(k.Score + min(termCost*float64(terms)-(1-costShare)*cost, 0)) / 2)
 	}
 	return odds
+}
+
+// complexity is a mask's cost, less the part for the size of a search, which a sceptic grants too.
+func (s Standings) complexity(support sparsity.Support) float64 {
+	cost := Cost(s.Search, support)
+	for _, j := range support {
+		cost -= surcharge(s.Library.Columns[j])
+	}
+	return cost
 }
 
 // Doubtful reports whether the odds against the best mask are too high to claim it.
@@ -81,10 +89,10 @@ func (s Standings) dispute() Ruling {
 	var names []string
 	orders := map[int]bool{}
 	for _, j := range columns {
-		if name := s.Terms[j].String(); !slices.Contains(names, name) {
+		if name := s.Library.Columns[j].Term.String(); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
-		orders[s.Terms[j].Order()] = true
+		orders[s.Library.Columns[j].Term.Order()] = true
 	}
 	noun, advice := "terms", MeasureMore+" So would a state with both fine and broad features."
 	switch {

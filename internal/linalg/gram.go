@@ -46,10 +46,13 @@ func Design(m Matrix) (x mat.Matrix, y mat.Vector) {
 }
 
 // Gram sets the lower triangle of gram to a·aᵀ, and some of the rest.
-func Gram(gram, a Matrix) { gramUnless(func() bool { return false }, gram, a, nil) }
+func Gram(gram, a Matrix) {
+	gram.Clear()
+	addGramUnless(func() bool { return false }, gram, a, nil)
+}
 
-// gramUnless is Gram on a pool, and gives up once stop returns true.
-func gramUnless(stop func() bool, gram, a Matrix, pool *parallel.Pool) {
+// addGramUnless adds that to gram, and gives up once stop returns true.
+func addGramUnless(stop func() bool, gram, a Matrix, pool *parallel.Pool) {
 	// Two bands of this depth fit in the second-level cache, and a strip in the first.
 	const band, strip, depth = 96, 12, 384
 	bands := (a.Rows + band - 1) / band
@@ -59,7 +62,6 @@ func gramUnless(stop func() bool, gram, a Matrix, pool *parallel.Pool) {
 			return
 		}
 		bottom, right := min(top+band, a.Rows), min(left+band, a.Rows)
-		gram.RowRange(top, bottom).ColumnRange(left, right).Clear()
 		for from := 0; from < a.Columns; from += depth {
 			part := a.ColumnRange(from, min(from+depth, a.Columns))
 			for row := top; row < bottom; row += strip {

@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -52,7 +53,10 @@ func TestRegressionAgreesWithGonum(t *testing.T) {
 	for _, size := range [][3]int{{205, 14, 900}, {1, 1, 5}, {17, 30, 11}, {96, 3, 384}} {
 		n, a := size[0], random(size[0]+size[1], size[2])
 		design, targets := a.RowRange(0, n), a.RowRange(n, a.Rows)
-		got, _, err := regression.Fit(t.Context(), a, n, 0.5, pool)
+		regression.Reset(a.Rows)
+		split := a.Columns / 16 * 8
+		err := cmp.Or(regression.Add(t.Context(), a.ColumnRange(0, split), pool), regression.Add(t.Context(), a.ColumnRange(split, a.Columns), pool))
+		got, _ := regression.Fit(n, 0.5, pool)
 		want := gonumRidge(t, design, targets, func(int) float64 { return 0.5 })
 		if err != nil || !mat.EqualApprox(dense(got), want, 1e-9) {
 			t.Fatalf("size %v: wrong coefficients (%v)", size, err)
@@ -69,7 +73,7 @@ func TestRegressionAgreesWithGonum(t *testing.T) {
 func TestRegressionStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, _, err := new(Regression).Fit(ctx, random(5, 9), 4, 1, nil); !errors.Is(err, context.Canceled) {
+	if err := new(Regression).Add(ctx, random(5, 9), nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -49,6 +49,21 @@ func Triangle(m Matrix) Matrix {
 	return triangle
 }
 
+// Compress returns a lower triangle whose rows have the same inner products as those of m.
+func Compress(m Matrix) Matrix {
+	unit, norms := Join([]Matrix{m}), make([]float64, m.Rows)
+	for i := range norms {
+		if norms[i] = floats.Norm(unit.Row(i), 2); norms[i] > 0 {
+			floats.Scale(1/norms[i], unit.Row(i))
+		}
+	}
+	triangle := Triangle(unit)
+	for i, norm := range norms {
+		floats.Scale(norm, triangle.Row(i))
+	}
+	return triangle
+}
+
 // Orthonormalise makes the rows of m orthonormal, in order.
 func Orthonormalise(m Matrix) {
 	shares := make([]float64, m.Rows)

@@ -13,29 +13,36 @@ type Regression struct {
 	gram Matrix
 }
 
-// Fit regresses each row of a from row n on, on the rows before it. It returns a
-// row of n coefficients for each, which is good until the next call, and the ridge.
+// Reset starts a fit on a matrix with some number of rows.
+func (r *Regression) Reset(rows int) {
+	r.gram = r.gram.Reshaped(rows, rows)
+	r.gram.Clear()
+}
+
+// Add takes in some of the matrix's columns, so that it never has to be in memory whole.
+func (r *Regression) Add(ctx context.Context, a Matrix, pool *parallel.Pool) error {
+	addGramUnless(func() bool { return ctx.Err() != nil }, r.gram, a, pool)
+	return ctx.Err()
+}
+
+// Fit regresses each row from row n on, on the rows before it. It returns a row of n
+// coefficients for each, which is good until the next reset, and the ridge.
 // The ridge is the given one, or what rounding calls for if that is more.
-func (r *Regression) Fit(ctx context.Context, a Matrix, n int, ridge float64, pool *parallel.Pool) (Matrix, float64, error) {
-	r.gram = r.gram.Reshaped(a.Rows, a.Rows)
-	gramUnless(func() bool { return ctx.Err() != nil }, r.gram, a, pool)
-	if err := ctx.Err(); err != nil {
-		return Matrix{}, 0, err
-	}
+func (r *Regression) Fit(n int, ridge float64, pool *parallel.Pool) (Matrix, float64) {
 	trace := 0.0
 	for i := range n {
 		trace += r.gram.Row(i)[i]
 	}
 	ridge = max(ridge, 1e-14*trace)
 	// The targets' rows go through the factorisation too, which solves with L.
-	factor := Band{r.gram, a.Rows}
+	factor := Band{r.gram, r.gram.Rows}
 	factor.factorise(n, ridge, pool)
-	coefficients := r.gram.RowRange(n, a.Rows).ColumnRange(0, n)
+	coefficients := r.gram.RowRange(n, r.gram.Rows).ColumnRange(0, n)
 	const chunk = 12
 	pool.Run((coefficients.Rows+chunk-1)/chunk, func(_, task int) {
 		factor.Substitute(coefficients.RowRange(task*chunk, min((task+1)*chunk, coefficients.Rows)))
 	})
-	return coefficients, ridge, nil
+	return coefficients, ridge
 }
 
 // Subtract takes coefficients·design away from targets.

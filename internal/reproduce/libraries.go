@@ -105,10 +105,7 @@ func differentiate(f func(step complex128) complex128, order int, radius float64
 // kdvLibrary has the 12 exact terms of Figure 1.
 func kdvLibrary() (*regression, error) {
 	const places, times, degree, order = 40, 50, 2, 3
-	terms, err := library.Spec{Degree: degree, Order: order}.Build([]string{"u"}, []string{"x"})
-	if err != nil {
-		return nil, err
-	}
+	terms := library.Products("u", "x", degree, order)
 	theta, target := mat.NewDense(places*times, len(terms), nil), mat.NewVecDense(places*times, nil)
 	for i := range places * times {
 		t, x := complex(-1+3*float64(i%times)/(times-1), 0), complex(-5+17*float64(i/times)/(places-1), 0)
@@ -142,10 +139,7 @@ func (l *Lab) ksLibrary(ctx context.Context, noise float64) (*regression, error)
 	if err != nil {
 		return nil, err
 	}
-	terms, err := library.Spec{Degree: library.DefaultDegree, Order: library.DefaultOrder}.Build(data.Fields, data.Coordinates[1:])
-	if err != nil {
-		return nil, err
-	}
+	terms := library.Products(data.Fields[0], data.Coordinates[1], 5, 5)
 	evaluator := library.Pointwise{Fields: data.Fields, Coordinates: data.Coordinates, Scheme: library.Central}
 	if noise > 0 {
 		evaluator.Scheme = func(_, order int) stencil.Window {

@@ -16,7 +16,6 @@ import (
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/bench"
-	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 	"github.com/deepmod-go/deepmod/training"
 )
@@ -97,7 +96,7 @@ func (l *Lab) paperRuns(ctx context.Context) ([]paperRun, error) {
 			return nil, err
 		}
 		settings := training.Settings{
-			Library: library.Spec{Degree: library.DefaultDegree, Order: library.DefaultOrder}, Seed: l.Seed, Threads: l.Threads, MaxSteps: l.maxSteps,
+			Seed: l.Seed, Threads: l.Threads, MaxSteps: l.maxSteps,
 			Progress: func(p finding.Progress) {
 				l.report((float64(i)+p.Fraction)/4, fmt.Sprintf("%s, epoch %d, %s", name, p.Steps, p.Stage))
 			},

@@ -2,126 +2,86 @@ package weak
 
 import (
 	"math"
-	"math/cmplx"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/equation"
 )
 
-// A wave is c·u^power·exp(rate·u). Powers, sines, cosines and exponentials are
-// sums of waves, and so are their products and derivatives.
-type wave struct {
-	c, rate complex128
-	power   int
+// A function is a product with a curve for each field, and perhaps a formula. If that
+// holds a field, the curves are all 1, and noise is followed to second order only.
+type function struct {
+	names
+	curves  []curve
+	formula *equation.Expression
 }
 
-// A curve is a real function of one field.
-type curve []wave
-
-func curveOf(name string) curve {
-	return map[string]curve{
-		"":    {{c: 1, power: 1}},
-		"sin": {{c: -0.5i, rate: 1i}, {c: 0.5i, rate: -1i}},
-		"cos": {{c: 0.5, rate: 1i}, {c: 0.5, rate: -1i}},
-		"exp": {{c: 1, rate: 1}},
-	}[name]
-}
-
-func (f curve) plus(w wave) curve {
-	if at := slices.IndexFunc(f, func(v wave) bool { return v.rate == w.rate && v.power == w.power }); at >= 0 {
-		f[at].c += w.c
-	} else if w.c != 0 {
-		f = append(f, w)
+func (f function) times(formula *equation.Expression) function {
+	switch value, constant := formula.Constant(); {
+	case constant && value == 1:
+	case f.formula == nil:
+		f.formula = formula
+	default:
+		f.formula = equation.Product(equation.Factor{Formula: f.formula, Power: 1}, equation.Factor{Formula: formula, Power: 1}).Expression()
 	}
 	return f
 }
 
-func (f curve) times(g curve) (product curve) {
-	for _, a := range f {
-		for _, b := range g {
-			product = product.plus(wave{a.c * b.c, a.rate + b.rate, a.power + b.power})
+func (f function) equal(g function) bool {
+	return slices.EqualFunc(f.curves, g.curves, slices.Equal) && (f.formula == g.formula || f.formula != nil && g.formula != nil && f.formula.String() == g.formula.String())
+}
+
+// inFormula lists the fields that the formula holds.
+func (f function) inFormula() (variables []equation.Variable) {
+	if f.formula == nil {
+		return nil
+	}
+	return slices.DeleteFunc(f.formula.Variables(), func(v equation.Variable) bool { return v.Coordinate != "" })
+}
+
+// at evaluates the function without bias, given readings on a grid and the variance of each field's noise.
+func (f function) at(g dataset.Grid, noise []variances) []float64 {
+	var values []float64
+	if f.formula == nil {
+		values = slices.Repeat([]float64{1}, g.Size())
+	} else {
+		values = f.tabulate(f.formula, g)
+	}
+	for _, v := range f.inFormula() {
+		if variance := noise[slices.Index(f.fields, v.Derivative.Field)]; floats.Max(variance) > 0 {
+			for i, bend := range f.tabulate(f.formula.Partial(v).Partial(v), g) {
+				values[i] -= bend * variance.at(i) / 2
+			}
 		}
 	}
-	return product
-}
-
-func (f curve) derivative() (slope curve) {
-	for _, w := range f {
-		slope = slope.plus(wave{w.c * w.rate, w.rate, w.power}).plus(wave{w.c * complex(float64(w.power), 0), w.rate, w.power - 1})
+	for field, c := range f.curves {
+		c.scale(values, g.Fields[field], noise[field])
 	}
-	return slope
+	return values
 }
 
-// integral returns a curve whose derivative is f.
-func (f curve) integral() (area curve) {
-	for _, w := range f {
-		if w.rate == 0 {
-			area = area.plus(wave{w.c / complex(float64(w.power+1), 0), 0, w.power + 1})
+// tabulate takes what is not finite for zero. The readings have been checked, but their smoothed values may stray.
+func (f function) tabulate(formula *equation.Expression, g dataset.Grid) []float64 {
+	var inputs [][]float64
+	for _, v := range formula.Variables() {
+		if v.Coordinate == "" {
+			inputs = append(inputs, g.Fields[slices.Index(f.fields, v.Derivative.Field)])
 			continue
 		}
-		for c, power := w.c/w.rate, w.power; power >= 0; c, power = -c*complex(float64(power), 0)/w.rate, power-1 {
-			area = area.plus(wave{c, w.rate, power})
+		axis, at := slices.Index(f.coordinates, v.Coordinate), make([]float64, g.Size())
+		for i, stride := 0, g.Stride(axis); i < len(at); i++ {
+			at[i] = g.Axes[axis][i/stride%len(g.Axes[axis])]
 		}
+		inputs = append(inputs, at)
 	}
-	return area
-}
-
-// depth is the number of derivatives that carry noise into the curve. For one
-// that is no polynomial, it leaves out the faint rest.
-func (f curve) depth() (depth int) {
-	for _, w := range f {
-		if depth = max(depth, w.power); w.rate != 0 {
-			depth = max(depth, w.power+3)
+	values := make([]float64, g.Size())
+	formula.Evaluator().Eval(values, inputs)
+	for i, x := range values {
+		if math.IsNaN(x - x) {
+			values[i] = 0
 		}
-	}
-	return depth
-}
-
-// variances has the variance of the noise in each reading, or one for them all.
-type variances []float64
-
-func (v variances) at(i int) float64 { return v[min(i, len(v)-1)] }
-
-// scale multiplies each of values by the curve at a reading. Given the variance of
-// the readings' Gaussian noise, it takes out the bias that noise puts in: u^p becomes
-// a Hermite polynomial, whose mean is the power of the true value.
-func (f curve) scale(values, readings []float64, noise variances) {
-	if len(f) == 1 && f[0].rate == 0 {
-		for i := 0; f[0].power > 0 && i < len(readings); i++ {
-			values[i] *= hermite(f[0].power, readings[i], noise.at(i))
-		}
-		if f[0].c != 1 {
-			floats.Scale(real(f[0].c), values)
-		}
-		return
-	}
-	for i, reading := range readings {
-		u, v, sum := complex(reading, 0), complex(noise.at(i), 0), 0i
-		for _, w := range f {
-			sum += w.c * hermite(w.power, u-w.rate*v, v) * cmplx.Exp(w.rate*(u-w.rate*v/2))
-		}
-		values[i] *= real(sum)
-	}
-}
-
-func hermite[T float64 | complex128](degree int, u, variance T) T {
-	var below, value, weight T = 0, 1, 0
-	for range degree {
-		below, value, weight = value, u*value-weight*below, weight+variance
-	}
-	return value
-}
-
-// A function is a product with a curve for each field.
-type function []curve
-
-func (f function) equal(g function) bool { return slices.EqualFunc(f, g, slices.Equal) }
-
-// at evaluates the function without bias, given each field's readings and the variance of their noise.
-func (f function) at(readings [][]float64, noise []variances) []float64 {
-	values := slices.Repeat([]float64{1}, len(readings[0]))
-	for field, c := range f {
-		c.scale(values, readings[field], noise[field])
 	}
 	return values
 }
@@ -140,14 +100,23 @@ func (c channel) degree() (sum int) {
 // channels calls visit for each channel in the function, with f⁽ᵐ⁾/√m!. At the true values,
 // that times σ^m is its amplitude. The channel of degree 0 is the function itself.
 func (f function) channels(visit func(channel, function)) {
-	if len(f) == 0 {
+	for _, v := range f.inFormula() {
+		degrees, shape := make(channel, len(f.fields)), f
+		degrees[slices.Index(f.fields, v.Derivative.Field)], shape.formula = 1, f.formula.Partial(v)
+		visit(degrees, shape)
+	}
+	eachChannel(f.curves, func(degrees channel, curves []curve) { visit(degrees, function{f.names, curves, f.formula}) })
+}
+
+func eachChannel(curves []curve, visit func(channel, []curve)) {
+	if len(curves) == 0 {
 		visit(nil, nil)
 		return
 	}
-	f[1:].channels(func(degrees channel, rest function) {
-		c := f[0]
-		for m := range f[0].depth() + 1 {
-			visit(slices.Concat(channel{m}, degrees), slices.Concat(function{c}, rest))
+	eachChannel(curves[1:], func(degrees channel, rest []curve) {
+		c := curves[0]
+		for m := range curves[0].depth() + 1 {
+			visit(slices.Concat(channel{m}, degrees), slices.Concat([]curve{c}, rest))
 			c = c.derivative().times(curve{{c: complex(1/math.Sqrt(float64(m+1)), 0)}})
 		}
 	})

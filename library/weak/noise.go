@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/library/spectrum"
 	"github.com/deepmod-go/deepmod/library/stencil"
 )
@@ -49,10 +50,16 @@ func (p *patch) thin() (steps []int) {
 // traceNoise finds how strongly each channel of noise enters each form.
 func (p *patch) traceNoise(forms []form, noises []spectrum.Noise, errors []float64) {
 	steps := p.thin()
-	smooth, sigmas := make([][]float64, len(noises)), make([][]float64, len(noises))
+	smooth, sigmas := dataset.Grid{Fields: make([][]float64, len(noises))}, make([][]float64, len(noises))
+	for axis, at := range p.grid.Axes {
+		smooth.Axes = append(smooth.Axes, nil)
+		for _, i := range stencil.Every(0, len(at), steps[axis]) {
+			smooth.Axes[axis] = append(smooth.Axes[axis], at[i])
+		}
+	}
 	for field, noise := range noises {
-		smooth[field], sigmas[field] = p.smoothed(field, steps), make([]float64, p.points)
-		each := variancesOf(noise, func() []float64 { return smooth[field] })
+		smooth.Fields[field], sigmas[field] = p.smoothed(field, steps), make([]float64, p.points)
+		each := variancesOf(noise, func() []float64 { return smooth.Fields[field] })
 		for i := range sigmas[field] {
 			sigmas[field][i] = math.Sqrt(each.at(i) + errors[field])
 		}
@@ -68,7 +75,7 @@ func (p *patch) traceNoise(forms []form, noises []spectrum.Noise, errors []float
 }
 
 // amplitudesOf has an entry for each channel up to the function's last, and adds any new ones to the patch's.
-func (p *patch) amplitudesOf(f function, smooth, sigmas [][]float64) (amplitudes [][]float64) {
+func (p *patch) amplitudesOf(f function, smooth dataset.Grid, sigmas [][]float64) (amplitudes [][]float64) {
 	f.channels(func(degrees channel, shape function) {
 		if degrees.degree() == 0 {
 			return
@@ -80,7 +87,7 @@ func (p *patch) amplitudesOf(f function, smooth, sigmas [][]float64) (amplitudes
 		for len(amplitudes) <= c {
 			amplitudes = append(amplitudes, nil)
 		}
-		amplitudes[c] = shape.at(smooth, slices.Repeat([]variances{{0}}, len(smooth)))
+		amplitudes[c] = shape.at(smooth, slices.Repeat([]variances{{0}}, len(sigmas)))
 		for field, degree := range degrees {
 			for range degree {
 				floats.Mul(amplitudes[c], sigmas[field])

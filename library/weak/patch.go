@@ -53,7 +53,7 @@ func (p *patch) integrate(forms []form, noises []spectrum.Noise) {
 			continue
 		}
 		// Forms share their function, and most of them the costly pass along time.
-		values, alongTime := f.function.at(p.grid.Fields, noise), map[int][]float64{}
+		values, alongTime := f.function.at(p.grid, noise), map[int][]float64{}
 		for k, other := range forms {
 			if !other.function.equal(f.function) {
 				continue
@@ -75,8 +75,8 @@ func (p *patch) integrate(forms []form, noises []spectrum.Noise) {
 //
 // The noise in a term goes with the noise in the residual, and that would bias a plain
 // fit. So the terms are taken on the readings less their likeliest noise.
-func (p *patch) linearise(forms []form, sides [][]float64) Linearisation {
-	fields, terms := len(sides), len(forms)-len(sides)
+func (p *patch) linearise(library *Library, sides [][]float64, coefficients []float64) Linearisation {
+	fields, forms := len(sides), library.forms
 	routes := p.routes(forms, sides)
 	p.assemble(routes, fields)
 
@@ -87,8 +87,8 @@ func (p *patch) linearise(forms []form, sides [][]float64) Linearisation {
 			addEvery(residual.Row(0)[e:], fields, factor, p.integrals[j])
 		}
 	}
-	regression := linalg.NewMatrix(fields*terms+1, residual.Columns)
-	target := regression.Row(fields * terms)
+	regression := linalg.NewMatrix(len(coefficients)+1, residual.Columns)
+	target := regression.Row(len(coefficients))
 	copy(target, residual.Row(0))
 	p.covariance.Whiten(residual)
 	l := Linearisation{Regression: regression, Chi2: floats.Dot(residual.Row(0), residual.Row(0))}
@@ -100,8 +100,8 @@ func (p *patch) linearise(forms []form, sides [][]float64) Linearisation {
 		}
 	}
 
-	inTerm := make([]float64, p.points)
-	for j, f := range forms[:terms] {
+	inTerm, cleaned := make([]float64, p.points), make([][]float64, len(forms))
+	for j, f := range forms {
 		clear(inTerm)
 		for c, amplitude := range p.amplitudes[j] {
 			for i := 0; amplitude != nil && i < len(noise[c]); i++ {
@@ -109,11 +109,12 @@ func (p *patch) linearise(forms []form, sides [][]float64) Linearisation {
 			}
 		}
 		column := stencil.Apply(inTerm, p.gather.of(f.orders)...)
-		floats.SubTo(column, p.integrals[j], column)
-		for e, side := range sides {
-			addEvery(regression.Row(e*terms + j)[e:], fields, 1, column)
-			addEvery(target[e:], fields, -side[j], column)
-		}
+		cleaned[j] = floats.SubTo(column, p.integrals[j], column)
+	}
+	for j, c := range library.columns {
+		column := c.of(cleaned)
+		addEvery(regression.Row(j)[c.equation:], fields, 1, column)
+		addEvery(target[c.equation:], fields, coefficients[j], column)
 	}
 	p.covariance.Whiten(regression)
 	return l

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/deepmod-go/deepmod/dataset"
@@ -16,6 +17,7 @@ import (
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/internal/parallel"
+	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/library/spectrum"
 	"github.com/deepmod-go/deepmod/library/stencil"
 )
@@ -24,8 +26,8 @@ import (
 type Problem struct {
 	Grids               []dataset.Grid
 	Fields, Coordinates []string
-	// Terms all have a weak form. Each field has an equation for its derivative in time.
-	Terms []equation.Term
+	// Library's terms all have a weak form.
+	Library library.Library
 	// Noise is that of each field's readings. Error is the variance of what else may
 	// be wrong with them, and is positive.
 	Noise []spectrum.Noise
@@ -36,29 +38,71 @@ type Problem struct {
 type Library struct {
 	// Samples counts the points of the grids that it uses.
 	Samples int
-	// forms has those of the terms, and then each field's left side.
 	forms   []form
-	terms   int
-	noise   []spectrum.Noise
-	errors  []float64
-	layouts []layout
-	patches []*patch
-	pool    *parallel.Pool
+	// columns has the problem's, and lefts each equation's left side.
+	columns, lefts []combination
+	noise          []spectrum.Noise
+	errors         []float64
+	layouts        []layout
+	patches        []*patch
+	pool           *parallel.Pool
+}
+
+// A combination is a term of one equation, as a weighted sum of the library's forms.
+type combination struct {
+	equation int
+	forms    []int
+	weights  []float64
+}
+
+// of combines some values that each form has.
+func (c combination) of(values [][]float64) []float64 {
+	sum := make([]float64, len(values[0]))
+	for i, j := range c.forms {
+		floats.AddScaled(sum, c.weights[i], values[j])
+	}
+	return sum
+}
+
+func (c combination) addTo(side []float64, coefficient float64) {
+	for i, j := range c.forms {
+		side[j] += coefficient * c.weights[i]
+	}
+}
+
+// combine adds a term's forms to the library's.
+func (l *Library) combine(n names, e int, term equation.Term) (combination, error) {
+	shares, ok := n.sharesOf(term)
+	if !ok {
+		return combination{}, fault.Input("the term %v has no weak form", term)
+	}
+	c := combination{equation: e}
+	for _, s := range shares {
+		j := slices.IndexFunc(l.forms, func(f form) bool { return slices.Equal(f.orders, s.orders) && f.function.equal(s.function) })
+		if j < 0 {
+			j, l.forms = len(l.forms), append(l.forms, s.form)
+		}
+		c.forms, c.weights = append(c.forms, j), append(c.weights, s.weight)
+	}
+	return c, nil
 }
 
 // New integrates the terms. It fails if a grid is too small.
 func New(p Problem, pool *parallel.Pool) (*Library, error) {
-	l := &Library{terms: len(p.Terms), noise: p.Noise, errors: p.Error, pool: pool}
-	terms, orders := slices.Clone(p.Terms), make([]int, len(p.Coordinates))
-	for _, field := range p.Fields {
-		terms = append(terms, equation.Product(equation.Factor{Derivative: equation.D(field, equation.Time, 1), Power: 1}))
-	}
-	for _, term := range terms {
-		f, ok := formOf(term, p.Fields, p.Coordinates)
-		if !ok {
-			return nil, fault.Input("the term %v has no weak form", term)
+	l, n := &Library{noise: p.Noise, errors: p.Error, pool: pool}, names{p.Fields, p.Coordinates}
+	for _, column := range p.Library.Columns {
+		c, err := l.combine(n, column.Equation, column.Term)
+		if err != nil {
+			return nil, err
 		}
-		l.forms = append(l.forms, f)
+		l.columns = append(l.columns, c)
+	}
+	for e, left := range p.Library.Left {
+		c, _ := l.combine(n, e, left.Term()) // a derivative is its own weak form
+		l.lefts = append(l.lefts, c)
+	}
+	orders := make([]int, len(p.Coordinates))
+	for _, f := range l.forms {
 		for c, order := range f.orders {
 			orders[c] = max(orders[c], order)
 		}
@@ -80,7 +124,7 @@ func New(p Problem, pool *parallel.Pool) (*Library, error) {
 
 // Finer returns the library with narrower test functions, or nil if there is no room for many more.
 func (l *Library) Finer() *Library {
-	finer := &Library{forms: l.forms, terms: l.terms, noise: l.noise, errors: l.errors, pool: l.pool}
+	finer := &Library{forms: l.forms, columns: l.columns, lefts: l.lefts, noise: l.noise, errors: l.errors, pool: l.pool}
 	gain := 0.0
 	for i, layout := range l.layouts {
 		finer.layouts = append(finer.layouts, layout.withDetail(finerDetail))
@@ -115,22 +159,23 @@ func (l *Library) Tests() int {
 	return count
 }
 
-// Integrals returns the plain regression for one field: a row for each term and then
+// Integrals returns the plain regression for one equation: a row for each term and then
 // for the left side, and a column for each test function. Near ones share their noise.
 //
 // With blur, each test function is a binomial mean of that many more along each axis.
 // Wider ones see less detail, and let far less noise into the high derivatives.
-func (l *Library) Integrals(field, blur int) linalg.Matrix {
+func (l *Library) Integrals(e, blur int) linalg.Matrix {
+	own := append(slices.DeleteFunc(slices.Clone(l.columns), func(c combination) bool { return c.equation != e }), l.lefts[e])
 	parts := make([]linalg.Matrix, len(l.patches))
 	for i, p := range l.patches {
 		var means []stencil.Stencil
 		for _, bumps := range p.bumps {
 			means = append(means, binomial(len(bumps[0].Rows), blur))
 		}
-		for j, integrals := range append(p.integrals[:l.terms:l.terms], p.integrals[l.terms+field]) {
-			row := stencil.Apply(integrals, means...)
+		for j, c := range own {
+			row := stencil.Apply(c.of(p.integrals), means...)
 			if j == 0 {
-				parts[i] = linalg.NewMatrix(l.terms+1, len(row))
+				parts[i] = linalg.NewMatrix(len(own), len(row))
 			}
 			copy(parts[i].Row(j), row)
 		}
@@ -160,19 +205,18 @@ type Linearisation struct {
 	Chi2, Nonlinear float64
 }
 
-// Linearise takes the coefficients of each field's equation in turn.
+// Linearise takes a coefficient for each column.
 func (l *Library) Linearise(coefficients []float64) (sum Linearisation) {
-	fields := len(l.forms) - l.terms
-	sides := make([][]float64, fields)
-	for e := range sides {
+	sides := make([][]float64, len(l.lefts))
+	for e, left := range l.lefts {
 		sides[e] = make([]float64, len(l.forms))
-		for j, coefficient := range coefficients[e*l.terms:][:l.terms] {
-			sides[e][j] = -coefficient
-		}
-		sides[e][l.terms+e] = 1
+		left.addTo(sides[e], 1)
+	}
+	for j, c := range l.columns {
+		c.addTo(sides[c.equation], -coefficients[j])
 	}
 	parts, regressions := make([]Linearisation, len(l.patches)), make([]linalg.Matrix, len(l.patches))
-	l.pool.Run(len(l.patches), func(_, i int) { parts[i] = l.patches[i].linearise(l.forms, sides) })
+	l.pool.Run(len(l.patches), func(_, i int) { parts[i] = l.patches[i].linearise(l, sides, coefficients) })
 	for i, part := range parts {
 		regressions[i], sum.Chi2, sum.Nonlinear = part.Regression, sum.Chi2+part.Chi2, sum.Nonlinear+part.Nonlinear
 	}

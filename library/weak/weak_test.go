@@ -29,18 +29,21 @@ func parse(t *testing.T, fields []string, texts ...string) (terms []equation.Ter
 }
 
 func TestWhichTermsHaveAWeakForm(t *testing.T) {
-	terms, err := library.Spec{Degree: 5, Order: 5}.Build(fields, coordinates[1:])
+	terms := library.Products("u", "x", 5, 5)
 	count := 0
 	for _, term := range terms {
 		if Has(term, fields, coordinates) {
 			count++
 		}
 	}
-	if err != nil || count != 16 {
-		t.Errorf("%d of the default terms have one (%v), want 16", count, err)
+	if count != 16 {
+		t.Errorf("%d of the default terms have one, want 16", count)
 	}
 	two := []string{"u", "v"}
-	for text, want := range map[string]bool{"u*v^2": true, "u_xy": true, "u*sin(u)*u_x": true, "exp(v)*u": true, "v*u_x": false, "u_x^2": false, "u_x*u_y": false, "u*u_xy": false} {
+	for text, want := range map[string]bool{
+		"u*v^2": true, "u_xy": true, "u*sin(u)*u_x": true, "exp(v)*u": true, "v*u_x": false, "u_x^2": false, "u_x*u_y": false, "u*u_xy": false,
+		"x*u_x": true, "u/(1 + v)": true, "(u*v)_xy": true, "u_xx + u_yy": true, "u_xx + u_y^2": false, "sign(u_t)": false, "(u*u_x)_x": false, "tanh(u)*u_x": false,
+	} {
 		if Has(parse(t, two, text)[0], two, []string{"t", "x", "y"}) != want {
 			t.Errorf("%s: want %v", text, want)
 		}
@@ -58,11 +61,14 @@ func TestNoiseLeavesFunctionsUnbiasedAndChannelsGiveTheirVariance(t *testing.T) 
 	for text, want := range map[string]float64{
 		"u^5": math.Pow(u, 5), "u^2*u_x": u * u * u / 3, "sin(u)^2": math.Pow(math.Sin(u), 2), "u*exp(u)": u * math.Exp(u), "u*cos(u)*u_x": math.Cos(u) + u*math.Sin(u),
 	} {
-		f, _ := formOf(parse(t, fields, text)[0], fields, coordinates)
-		read := func(z float64) float64 { return f.function.at([][]float64{{u + sigma*z}}, variance)[0] }
+		shares, _ := names{fields, coordinates}.sharesOf(parse(t, fields, text)[0])
+		f := shares[0]
+		read := func(z float64) float64 {
+			return f.function.at(dataset.Grid{Fields: [][]float64{{u + sigma*z}}}, variance)[0]
+		}
 		sum := 0.0
 		f.function.channels(func(m channel, shape function) {
-			sum += math.Pow(math.Pow(sigma, float64(m[0]))*shape.at([][]float64{{u}}, []variances{{0}})[0], 2)
+			sum += math.Pow(math.Pow(sigma, float64(m[0]))*shape.at(dataset.Grid{Fields: [][]float64{{u}}}, []variances{{0}})[0], 2)
 		})
 		if got, square := mean(read), mean(func(z float64) float64 { return read(z) * read(z) }); math.Abs(got-want) > 1e-10 || math.Abs(sum/square-1) > 0.01 {
 			t.Errorf("%s has the mean %g, want %g; and the mean square %g, want %g", text, got, want, sum, square)
@@ -73,7 +79,7 @@ func TestNoiseLeavesFunctionsUnbiasedAndChannelsGiveTheirVariance(t *testing.T) 
 // front solves u_t = 0.25·u_xx - u·u_x.
 func front(t, x float64) float64 { return 1 - math.Tanh(2*(x-t)) }
 
-func onUnevenGrid(t *testing.T, noise float64, rng *rand.Rand) *Library {
+func onUnevenGrid(t *testing.T, noise float64, rng *rand.Rand, more ...string) *Library {
 	t.Helper()
 	g := dataset.Grid{Axes: [][]float64{floats.Span(make([]float64, 70), 0, 2), floats.Span(make([]float64, 150), -2, 4)}, Fields: make([][]float64, 1)}
 	for _, axis := range g.Axes {
@@ -87,7 +93,11 @@ func onUnevenGrid(t *testing.T, noise float64, rng *rand.Rand) *Library {
 			g.Fields[0] = append(g.Fields[0], front(time, x)+noise*rng.NormFloat64())
 		}
 	}
-	l, err := New(Problem{[]dataset.Grid{g}, fields, coordinates, parse(t, fields, "u_xx", "u*u_x", "u_xxxx"), []spectrum.Noise{{Variance: noise * noise}}, []float64{1e-12}}, nil)
+	terms := library.Library{Left: []equation.Derivative{equation.D("u", "t", 1)}}
+	for _, term := range parse(t, fields, append([]string{"u_xx", "u*u_x", "u_xxxx"}, more...)...) {
+		terms.Columns = append(terms.Columns, library.Column{Term: term})
+	}
+	l, err := New(Problem{[]dataset.Grid{g}, fields, coordinates, terms, []spectrum.Noise{{Variance: noise * noise}}, []float64{1e-12}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,6 +111,16 @@ func TestIntegralsObeyTheEquationOnAnUnevenGrid(t *testing.T) {
 	floats.Add(m.Row(3), m.Row(1))
 	if left := floats.Norm(m.Row(3), 2) / size; !(left < 1e-4) {
 		t.Errorf("the residual is %g of u_t", left)
+	}
+}
+
+// The front has u_x = 2·u·(u - 2), and so other forms for the same things.
+func TestFormulasHaveTheirWeakForms(t *testing.T) {
+	for _, pair := range [][]string{{"sin(x)*t*u_x", "2*sin(x)*t*u*(u - 2)"}, {"x^2*u_xx", "x^2*(2*u*(u - 2))_x"}, {"(u/(1 + u))_x", "(2*u^2 - 4*u)/(1 + u)^2"}} {
+		m := onUnevenGrid(t, 0, rand.New(rand.NewPCG(1, 2)), pair...).Integrals(0, 0)
+		if left := floats.Distance(m.Row(3), m.Row(4), 2) / floats.Norm(m.Row(3), 2); !(left < 1e-3) {
+			t.Errorf("%v differ by %g", pair, left)
+		}
 	}
 }
 

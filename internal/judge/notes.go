@@ -1,0 +1,52 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/library"
+	"github.com/deepmod-go/deepmod/sparsity"
+)
+
+// List returns a library as a result lists it.
+func List(l library.Library) []finding.Candidates {
+	list := make([]finding.Candidates, len(l.Left))
+	for e, left := range l.Left {
+		own := l.Only(l.Own(e, l.All()))
+		list[e] = finding.Candidates{
+			LHS:   left,
+			Terms: own.Only(own.Where(func(c library.Column) bool { return c.Among == 0 })).Terms(),
+			Grown: own.Only(own.Where(func(c library.Column) bool { return c.Among > 0 })).Terms(),
+		}
+	}
+	return list
+}
+
+// Notes says what is out of the ordinary in a fit on a library, given the library that was tried first.
+func Notes(first, l library.Library, fit sparsity.Fit) (notes []string) {
+	if l.SecondOrder() && !first.SecondOrder() {
+		notes = append(notes, "No equation of first order in time explains the data, so the second order was tried.")
+	}
+	mask := l.Only(fit.Support)
+	if grown := mask.Where(func(c library.Column) bool { return c.Among > 0 }); len(grown) > 0 {
+		notes = append(notes, fmt.Sprintf("The library did not explain the data as well without %s, which it grew.", Spell(mask.Only(grown).Terms())))
+	}
+	if len(fit.Clipped) > 0 {
+		notes = append(notes, fmt.Sprintf("The data would give the other sign to %s, so the coefficient is held at 0.", Spell(l.Only(fit.Clipped).Terms())))
+	}
+	return notes
+}
+
+// Spell lists terms for a sentence, each once.
+func Spell(terms []equation.Term) string {
+	var names []string
+	for _, term := range terms {
+		if name := term.String(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,193 @@
+package library
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/internal/fault"
+)
+
+const (
+	// MaxOrder is the largest degree and the largest order of a library.
+	MaxOrder = 8
+	// MaxTerms is the most terms that an equation may choose from, and MaxColumns the most for all of them together.
+	MaxTerms   = 1000
+	MaxColumns = 4000
+)
+
+// A Spec describes a library. The zero value is the default for each shape of data.
+type Spec struct {
+	// Degree is the highest power of the fields, and Order the highest derivative in space.
+	// With either one set, the library has every such power times every such derivative.
+	Degree, Order *int
+	// Left has the left sides that are known, each a first or a second derivative in time.
+	// With none, first order is tried, and then second.
+	Left []equation.Derivative
+	// Functions, out of [equation.TermFunctions], add a term for each field.
+	Functions []string
+	// Knowledge holds for every equation, and an entry of Equations for one field's.
+	Knowledge
+	Equations map[string]Knowledge
+	// NoGrowth keeps the library as it is when nothing in it explains the data.
+	NoGrowth bool
+	// Closed leaves only the terms that Knowledge and Equations bring, and does not grow.
+	Closed bool
+}
+
+// Build returns the library to try first and, if the order in time is open, the one to try next.
+func (s Spec) Build(shape Shape) ([]Library, error) {
+	left, open, err := s.leftSides(shape)
+	if err != nil {
+		return nil, err
+	}
+	first, err := s.build(shape, left)
+	if err != nil || !open {
+		return []Library{first}, err
+	}
+	left = slices.Clone(left)
+	for e, d := range left {
+		left[e] = d.Further(equation.Time)
+	}
+	// Nobody asked for it, so it is no error if it is too large.
+	if second, tooLarge := s.build(shape, left); tooLarge == nil {
+		return []Library{first, second}, nil
+	}
+	return []Library{first}, nil
+}
+
+// leftSides reports whether the order in time is still open. A term with u_t in it settles that u has u_tt.
+func (s Spec) leftSides(shape Shape) (left []equation.Derivative, open bool, err error) {
+	known := slices.Clone(s.Left)
+	for i, d := range known {
+		order := len(d.Along)
+		if !slices.Contains(shape.States, d.Field) || order < 1 || order > 2 || !d.Equal(equation.D(d.Field, equation.Time, order)) {
+			return nil, false, fault.Input("the left side %v must be a first or second derivative in time of %s", d, strings.Join(shape.States, " or "))
+		}
+		if slices.ContainsFunc(known[:i], func(other equation.Derivative) bool { return other.Field == d.Field }) {
+			return nil, false, fault.Input("%s has two left sides", d.Field)
+		}
+	}
+	for _, k := range append(slices.Collect(maps.Values(s.Equations)), s.Knowledge) {
+		for _, term := range k.brought() {
+			for _, v := range term.Expression().Variables() {
+				if d := v.Derivative; slices.Contains(d.Along, equation.Time) && slices.Contains(shape.States, d.Field) {
+					known = append(known, equation.D(d.Field, equation.Time, 2))
+				}
+			}
+		}
+	}
+	for _, field := range shape.States {
+		choices := append(known, equation.D(field, equation.Time, 1)) //nolint:gocritic // Each round may reuse the last one's room.
+		left = append(left, choices[slices.IndexFunc(choices, func(d equation.Derivative) bool { return d.Field == field })])
+	}
+	return left, len(known) == 0, nil
+}
+
+func (s Spec) build(shape Shape, left []equation.Derivative) (Library, error) {
+	l := Library{Shape: shape, Left: left}
+	if err := s.validate(l); err != nil {
+		return Library{}, err
+	}
+	for e, d := range left {
+		var columns []Column
+		for _, term := range s.defaultTerms(l) {
+			columns = append(columns, Column{Equation: e, Term: term})
+		}
+		columns, err := s.knowledgeOf(d.Field).apply(columns, e)
+		switch l.Columns = append(l.Columns, columns...); {
+		case err != nil:
+			return Library{}, err
+		case len(columns) == 0 && !s.Closed:
+			return Library{}, fault.Input("the library has no terms for %v", d)
+		case len(columns) > MaxTerms || len(l.Columns) > MaxColumns:
+			return Library{}, tooLarge(float64(len(columns)), len(left))
+		}
+	}
+	return l, l.validateOffers()
+}
+
+func tooLarge(terms float64, equations int) error {
+	return fault.Input("the library would have %.4g terms for each of %d equations, and the limit is %d each and %d in all; lower library.degree or library.order, or choose fewer data.fields",
+		terms, equations, MaxTerms, MaxColumns)
+}
+
+func (s Spec) knowledgeOf(field string) Knowledge { return s.Knowledge.and(s.Equations[field]) }
+
+func (s Spec) validate(l Library) error {
+	const maxProducts = 100_000 // far past the limit, and quick to list
+	degree, order := s.limits(l)
+	if degree < 0 || degree > MaxOrder || order < 0 || order > MaxOrder {
+		return fault.Input("the library's degree and order must be from 0 to %d", MaxOrder)
+	}
+	choose := func(n, k int) float64 { return combin.GeneralizedBinomial(float64(n+k), float64(k)) }
+	if size := choose(len(l.bases()), degree) * (1 + float64(len(l.States))*(choose(len(l.Space()), order)-1)); size > maxProducts && !s.Closed {
+		return tooLarge(size, len(l.Left))
+	}
+	for _, function := range s.Functions {
+		if !slices.Contains(equation.TermFunctions(), function) {
+			return fault.Input("unknown function %q; use %s", function, strings.Join(equation.TermFunctions(), ", "))
+		}
+	}
+	for _, field := range slices.Sorted(maps.Keys(s.Equations)) {
+		if !slices.Contains(l.States, field) {
+			return fault.Input("%q has no equation; the fields that have one are %s", field, strings.Join(l.States, ", "))
+		}
+	}
+	return nil
+}
+
+// limits returns the degree and the order. The defaults fall as the products multiply.
+func (s Spec) limits(l Library) (degree, order int) {
+	switch bases := len(l.bases()); {
+	case bases > 5:
+		degree = 2
+	case bases > 1 || len(l.Space()) == 0:
+		degree = 3
+	default:
+		degree = 5
+	}
+	if order = 5; len(l.Space()) > 1 {
+		order = 2
+	}
+	return *cmp.Or(s.Degree, &degree), *cmp.Or(s.Order, &order)
+}
+
+// validateOffers checks the names, orders and powers in the user's own terms.
+func (l Library) validateOffers() error {
+	for _, c := range l.Columns {
+		if !c.Offered {
+			continue
+		}
+		for _, f := range c.Term.Factors {
+			known := f.Function == "" || len(f.Derivative.Along) == 0 && slices.Contains(equation.TermFunctions(), f.Function)
+			if !known || f.Formula == nil && (f.Power < 1 || f.Power > 2*MaxOrder) {
+				return fault.Input("the term %v may have powers up to %d, and known functions", c.Term, 2*MaxOrder)
+			}
+		}
+		for _, v := range c.Term.Expression().Variables() {
+			if !slices.Contains(l.Coordinates, v.Coordinate) && !l.mayHold(v.Derivative) {
+				return fault.Input("the term %v may hold %s, up to %d derivatives of the fields, and fewer in time than on the left side",
+					c.Term, strings.Join(slices.Concat(l.fields(), l.Coordinates), ", "), MaxOrder)
+			}
+		}
+	}
+	return nil
+}
+
+// mayHold reports whether a derivative may stand on a right side.
+func (l Library) mayHold(d equation.Derivative) bool {
+	if !slices.Contains(l.fields(), d.Field) || len(d.Along) > MaxOrder ||
+		slices.ContainsFunc(d.Along, func(coordinate string) bool { return !slices.Contains(l.Coordinates, coordinate) }) {
+		return false
+	}
+	inTime := d.Orders(l.Coordinates)[0]
+	if e := slices.Index(l.States, d.Field); e >= 0 {
+		return inTime < len(l.Left[e].Along)
+	}
+	return inTime <= 2
+}

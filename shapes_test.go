@@ -1,0 +1,156 @@
+package deepmod_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/deepmod-go/deepmod"
+	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/equation"
+)
+
+const (
+	lorenz   = "x_t = 10*(y - x); y_t = x*(28 - z) - y; z_t = x*y - 8/3*z"
+	pendulum = "q_t = w; w_t = -4*sin(q) - 0.2*w"
+	onGrid   = "data.samples=0"
+	inWeak   = "derivatives=weak"
+)
+
+func hasNote(result *deepmod.Result, part string) bool {
+	return slices.ContainsFunc(result.Notes, func(note string) bool { return strings.Contains(note, part) })
+}
+
+func TestEveryShapeOfProblem(t *testing.T) {
+	for _, c := range []struct {
+		name, truth, derivatives, note string
+		sets                           []string
+	}{
+		{"lorenz", lorenz, "spline", "", nil},
+		{"forced-oscillator", "x_tt = -4*x - 0.5*x_t + 1.5*f", "spline", "second order", nil},
+		{"forced-oscillator", "x_tt = -4*x - 0.5*x_t + 1.5*f", "weak", "second order", []string{inWeak}},
+		{"pendulum-grown", pendulum, "spline", "sin(q)", nil},
+		{"pendulum-grown", pendulum, "weak", "sin(q)", []string{inWeak}},
+		{"van-der-pol", "x_t = y; y_t = 2*(1 - x^2)*y - x", "network", "", []string{"derivatives=network", "data.window.t=[0, 12]", "data.noise=0.02"}},
+		{"wave", "u_tt = 2.25*u_xx", "network", "second order", nil},
+		{"sine-gordon", "u_tt = u_xx - sin(u)", "weak", "second order", []string{onGrid, inWeak}},
+		{"burgers-source", "u_t = 0.1*u_xx - u*u_x + sin(x)*sin(t)", "network", "", []string{"data.noise=0.05"}},
+		{"burgers-source", "u_t = 0.1*u_xx - u*u_x + sin(x)*sin(t)", "weak", "", []string{onGrid, inWeak}},
+		{"kpz", "u_t = u_xx + 0.5*u_x^2", "network", "u_x^2", []string{"data.samples=1500"}},
+		{"three-solitons", "u_t = -6*u*u_x - u_xxx", "network", "", nil},
+		{"advection-diffusion-2d", "u_t = 0.05*u_xx + 0.05*u_yy - 0.8*u_x + 0.5*u_y", "weak", "", []string{onGrid}},
+		{"advection-diffusion-2d", "u_t = 0.05*u_xx + 0.05*u_yy - 0.8*u_x + 0.5*u_y", "network", "", []string{"data.samples=5000", "data.noise=0.05", "data.window={x: [0, 3], y: [0, 3]}"}},
+	} {
+		t.Run(c.name+"/"+c.derivatives, func(t *testing.T) {
+			result := discover(t, c.name, c.sets...)
+			if check(t, result, c.truth, 0.12); result.Verdict != deepmod.Found || result.Derivatives != c.derivatives || c.note != "" && !hasNote(result, c.note) {
+				t.Errorf("%s by %s: %s %q", result.Verdict, result.Derivatives, result.Reason, result.Notes)
+			}
+			for e, candidates := range result.Library {
+				for _, s := range result.Equations[e].Terms {
+					if !slices.ContainsFunc(slices.Concat(candidates.Terms, candidates.Grown), s.Term.Equal) {
+						t.Errorf("the library does not list %v", s.Term)
+					}
+				}
+			}
+		})
+	}
+}
+
+// Two fields, four decades apart, with their own places and their own noise.
+func TestFieldsNeedNotShareTheirPoints(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes whole discoveries")
+	}
+	for _, coordinates := range [][]string{{"t"}, {"t", "x"}} {
+		rng := rand.New(rand.NewPCG(1, 2))
+		data := &dataset.Dataset{Coordinates: coordinates, Fields: []string{"u", "v"}, Experiments: make([]dataset.Experiment, 1)}
+		for f, unit := range []float64{1, 1e4} {
+			s := dataset.Samples{At: make([][]float64, len(coordinates))}
+			for range 900 + 300*f {
+				at, phase := []float64{5 * rng.Float64(), 0}, math.Pi/2*float64(f)
+				value := math.Exp(-0.3*at[0]) * math.Cos(2*at[0]-phase)
+				if len(coordinates) > 1 {
+					at[1] = 6 * rng.Float64()
+					value *= math.Exp(0.3*at[0]) * (math.Exp(-0.1*at[0])*math.Sin(at[1]) + math.Exp(-0.9*at[0])*math.Cos(3*at[1]) + math.Exp(-0.4*at[0])*math.Sin(2*at[1]+1))
+				}
+				for c := range s.At {
+					s.At[c] = append(s.At[c], at[c])
+				}
+				s.Values = append(s.Values, unit*(value+[]float64{0.01, 0.04}[f]*rng.NormFloat64()))
+			}
+			data.Experiments[0].Samples = append(data.Experiments[0].Samples, s)
+		}
+		result, err := deepmod.Discover(t.Context(), data, deepmod.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		check(t, result, []string{"u_t = -0.3*u - 2e-4*v; v_t = 2e4*u - 0.3*v", "u_t = 0.1*u_xx - 2e-4*v; v_t = 2e4*u + 0.1*v_xx"}[len(coordinates)-1], 0.1)
+		for f, want := range []float64{0.01, 400} {
+			if got := result.Noise[f].StdDev; math.Abs(got/want-1) > 0.15 {
+				t.Errorf("the noise of field %d is %g, want %g", f, got, want)
+			}
+		}
+	}
+}
+
+func TestExperimentsGetTheirOwnCoefficientsOnlyIfTheyDisagree(t *testing.T) {
+	for _, sets := range [][]string{{onGrid}, {"data.samples=1600"}} {
+		result := discover(t, "two-diffusions", sets...)
+		if result.Verdict != deepmod.Found || len(result.Experiments) != 2 || !hasNote(result, "each has its own") {
+			t.Fatalf("%s %v %q", result.Verdict, result.Equations, result.Notes)
+		}
+		for e, truth := range []string{"u_t = 0.05*u_xx", "u_t = 0.15*u_xx"} {
+			check(t, &deepmod.Result{Equations: result.Experiments[e].Equations}, truth, 0.1)
+		}
+	}
+	result := discover(t, "lotka-volterra", "data.simulate.experiments=[{initial: {x: 4}}, {initial: {x: 8}}, {initial: {y: 4}}]")
+	if check(t, result, "x_t = x - 0.5*x*y; y_t = 0.2*x*y - 0.6*y", 0.05); result.Experiments != nil {
+		t.Errorf("got %v", result.Experiments)
+	}
+}
+
+func TestTheUsersKnowledge(t *testing.T) {
+	for _, derivatives := range []string{"spline", "weak"} {
+		result := discover(t, "lorenz", "derivatives="+derivatives, "data.noise=0.05", "library.equations={x: {shared: [y - x]}, y: {fixed: {y: -1}}, z: {require: [x], positive: [z^2]}}")
+		if got := fmt.Sprint(result.Equations); len(result.Equations[0].Terms) != 1 || !strings.Contains(got, "*(y-x) y_t = -1*y + 2") || len(result.Equations[2].Terms) != 3 {
+			t.Errorf("%s: got %s", derivatives, got)
+		}
+		// The true damping is negative.
+		result = discover(t, "van-der-pol", "derivatives="+derivatives, "library={positive: [x^2*y], grow: false, lhs: x_t}")
+		for _, e := range result.Equations {
+			if slices.ContainsFunc(e.Terms, func(s equation.Summand) bool { return s.Term.String() == "x^2*y" && s.Coefficient < 0 }) {
+				t.Errorf("%s: got %v", derivatives, e)
+			}
+		}
+	}
+	result := discover(t, "heat", "library={fixed: {u_x: 0}, negative: [u], require: [u]}")
+	if got := result.Equations[0].String(); !strings.HasPrefix(got, "u_t = 0*u_x + 0.") || result.Equations[0].Terms[2].Coefficient > 0 {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestFiveHundredTerms(t *testing.T) {
+	var terms []string
+	for k := range 232 {
+		terms = append(terms, fmt.Sprintf("sin(%g*x)*u", 0.05*float64(k+1)), fmt.Sprintf("cos(x - %g*t)", 0.05*float64(k+1)))
+	}
+	terms[301] = "sin(x)*sin(t)"
+	result := discover(t, "burgers-source", "data.noise=0.05", "library.terms=["+strings.Join(terms, ",")+"]")
+	if check(t, result, "u_t = 0.1*u_xx - u*u_x + sin(x)*sin(t)", 0.1); len(result.Library[0].Terms) != 500 {
+		t.Errorf("the library has %d terms", len(result.Library[0].Terms))
+	}
+}
+
+func TestATermThatIsNotFiniteIsNamed(t *testing.T) {
+	for _, c := range [][]string{{"van-der-pol", "log(x)"}, {"van-der-pol", "sqrt(y)", inWeak}, {"van-der-pol", "log(x_t)"}, {"van-der-pol", "log(x_t)", "derivatives=central"}} {
+		data, options := load(t, c[0], append(c[2:], "library.terms="+c[1])...)
+		if _, err := deepmod.Discover(t.Context(), data, options); !errors.Is(err, deepmod.ErrInput) || !strings.Contains(err.Error(), c[1]+" is not finite") {
+			t.Errorf("%v gives %v", c, err)
+		}
+	}
+}

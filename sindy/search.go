@@ -1,0 +1,100 @@
+package sindy
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/judge"
+	"github.com/deepmod-go/deepmod/library"
+	"github.com/deepmod-go/deepmod/library/weak"
+	"github.com/deepmod-go/deepmod/sparsity"
+)
+
+// maxUnknowns is the most columns that the likelihood is worked out for. More are narrowed down.
+const maxUnknowns = 1000
+
+// search tries each order in time, and then lets each library grow, until one is promising.
+// It returns the contest that stands. The libraries' terms all have a weak form.
+func (p *problem) search(ctx context.Context, libraries []library.Library) (*contest, error) {
+	var contests []*contest
+	for i, l := range libraries {
+		narrowed, err := p.narrow(ctx, l, maxUnknowns/len(l.Left))
+		var c *contest
+		if err == nil {
+			c, err = p.hold(ctx, narrowed)
+		}
+		switch {
+		case i > 0 && errors.Is(err, fault.ErrInput): // the grid is too small for it
+		case err != nil:
+			return nil, err
+		case c.promising() && len(p.coordinates) > 1:
+			return c, nil
+		case c.promising():
+			// A few powers imitate a sine too well to take them on trust, and a time series is cheap.
+			return c.evolve(ctx)
+		default:
+			contests = append(contests, c)
+		}
+	}
+	for _, c := range contests {
+		if grown, err := c.evolve(ctx); err != nil || grown != c {
+			return grown, err
+		}
+	}
+	return contests[max(slices.IndexFunc(contests, func(c *contest) bool { return c.fits(c.best()) }), 0)], nil
+}
+
+// promising reports whether the best mask is short and fits.
+func (c *contest) promising() bool {
+	best := c.best()
+	return c.fits(best) && c.search.Longest(best.Support) <= c.lengths.Short
+}
+
+// narrow returns a library's most promising terms, up to a width for each equation.
+func (p *problem) narrow(ctx context.Context, l library.Library, width int) (library.Library, error) {
+	if len(l.Columns) <= width*len(l.Left) {
+		return l, nil
+	}
+	integrals, err := p.integrate(l)
+	if err != nil {
+		return l, err
+	}
+	kept, err := judge.Narrow(ctx, l, regressionsOf(l, integrals, usualBlur), width, sparsity.Method{Name: p.Method.Name}, p.rng)
+	return l.Only(kept), err
+}
+
+// evolve holds further contests with grown terms. It returns the first that one of those makes promising, or else c.
+func (c *contest) evolve(ctx context.Context) (*contest, error) {
+	const mostColumns = 240
+	parent := c
+	for range library.Generations {
+		best := parent.best()
+		offspring := slices.DeleteFunc(c.Library.Offspring(parent.offer, best.Support), func(column library.Column) bool {
+			return !weak.Has(column.Term, c.fields, c.coordinates)
+		})
+		if len(offspring) == 0 || len(parent.offer.Columns) > maxUnknowns/2 {
+			break
+		}
+		narrowed, err := c.narrow(ctx, parent.offer.With(offspring...), mostColumns/len(c.offer.Left))
+		var next *contest
+		if err == nil {
+			wide := parent.offer.With(narrowed.Columns...)
+			// Columns join at the end of their equations, so a mask keeps its order.
+			next, err = c.hold(ctx, wide, sparsity.Fit{Support: wide.Places(parent.offer.Only(best.Support)), Coefficients: best.Coefficients})
+		}
+		if errors.Is(err, fault.ErrInput) { // the grid is too small for them
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		if len(next.best().Support.Without(next.offer.Places(parent.offer)...)) == 0 {
+			break
+		}
+		if parent = next; next.promising() {
+			return next, nil
+		}
+	}
+	return c, nil
+}

@@ -1,0 +1,128 @@
+package training
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/deepmod-go/deepmod/library"
+	"github.com/deepmod-go/deepmod/sparsity"
+)
+
+// A network may follow a field, but not in its detail. The residual that it cannot remove then
+// passes for further terms, and shrinks the true ones. So such a window is cut into smaller ones,
+// each with a copy of the network, which then has far less to hold.
+
+const (
+	// maxDepth is how often a window may be cut.
+	maxDepth = 3
+	// refinedStrength is the most that the residual weighs in the smaller windows.
+	refinedStrength = 1
+)
+
+// detail is the wavenumber, along time and space, at which a cut helps equally.
+var detail = []float64{4, 5.8}
+
+// leader is the best trial, or the open one until there is another.
+func (c *contest) leader() *trial { return cmp.Or(c.best, c.open) }
+
+// refinement returns the parts into which to cut each of the leader's windows, or nil if none needs it and can be cut.
+func (c *contest) refinement() [][]int {
+	if c.cut || c.final || c.depth == maxDepth || c.lost() || c.depth == 0 && !slices.ContainsFunc(c.open.accounts, account.strained) {
+		return nil
+	}
+	// The first cut has to reach every coordinate of space.
+	most := [][]int{{4, 3, 2}, {9, 4, 2}}[min(max(len(c.menu.Space())-1, 0), 1)][c.depth]
+	parts, count := make([][]int, len(c.windows)), 0
+	for i, w := range c.windows {
+		n, ok := c.leader().surrogates[i].surrogate.(network)
+		if !ok {
+			return nil
+		}
+		needs := make([]float64, len(w.at))
+		for axis := 0; axis < len(needs) && c.leader().accounts[i].strained(); axis++ {
+			needs[axis] = 1e3 * n.wavenumber(w.problem, axis, 2) / detail[min(axis, 1)]
+		}
+		var own int
+		parts[i], own = grid(needs, min(most, w.fewest()/w.enoughSamples()))
+		count += own
+	}
+	if count == len(c.windows) {
+		return nil
+	}
+	return parts
+}
+
+// refine carries the contest over to smaller windows, and holds the first trial there.
+// It returns nil if none of them has enough samples.
+func (c *contest) refine(ctx context.Context, parts [][]int) (*contest, error) {
+	v := venue{effort: c.effort, heldOut: c.heldOut, depth: c.depth + 1}
+	if c.depth == 0 {
+		v.points, v.free = v.points/2, min(v.free, 640)
+	}
+	for i, w := range c.windows {
+		for _, box := range cells(parts[i]) {
+			p, readings := w.within(box)
+			if p.fewest() < p.enoughSamples()/3 && slices.Max(parts[i]) > 1 { // a hole in the data
+				continue
+			}
+			own, copied := c.newWindow(p), c.leader().surrogates[i].surrogate.(network).Clone()
+			own.weights, own.unweighted = pickPoints([][]float64{w.weights}, readings)[0], w.unweighted
+			for axis, half := range box.half {
+				copied.RescaleInput(axis, half, box.centre[axis])
+			}
+			v.grounds, v.starts = append(v.grounds, own), append(v.starts, network{copied})
+		}
+	}
+	if len(v.grounds) == 0 {
+		return nil, nil
+	}
+	mask := c.leader().Fit
+	if c.best == nil {
+		first, err := c.challenger(ctx)
+		if err != nil {
+			return nil, err
+		}
+		mask = first.Fit
+	}
+	c.announce("cutting the record into windows")
+	strength := c.strength
+	if c.depth == 0 {
+		strength = math.Min(20*strength, refinedStrength)
+	}
+	return c.carry(ctx, v, c.offer, c.menu.Library, mask, strength)
+}
+
+// carry opens a contest with the trial of one of c's masks, on surrogates that have nearly fitted it already.
+func (c *contest) carry(ctx context.Context, v venue, offer, menu library.Library, mask sparsity.Fit, strength float64) (*contest, error) {
+	next := c.newContest(v, offer)
+	next.referee, next.outliers, next.strength = newReferee(next.windows, menu), slices.Clone(c.outliers), strength
+	fit := sparsity.Fit{Support: menu.Places(c.menu.Only(mask.Support))}
+	for i, j := range mask.Support {
+		fit.Coefficients = append(fit.Coefficients, mask.Coefficients[i]*c.menu.units[j]/next.menu.units[fit.Support[i]])
+	}
+	first, err := next.train(ctx, v.starts, fit)
+	if err != nil {
+		return nil, err
+	}
+	next.record(first)
+	next.debug("trial", first)
+	next.open = first
+	return next, nil
+}
+
+// smootherThan reports whether smaller windows have taken away much of the misfit that is not noise. If
+// the equation were to blame, holding them harder to it would have left more of a pattern.
+func (c *contest) smootherThan(coarser *contest) bool {
+	mean := func(c *contest) (strain, pattern float64) {
+		for _, a := range c.leader().accounts {
+			share := float64(a.samples) / float64(c.samples())
+			strain, pattern = strain+share*a.strain, pattern+share*max(a.pattern, 0)
+		}
+		return strain, pattern
+	}
+	strain, pattern := mean(c)
+	oldStrain, oldPattern := mean(coarser)
+	return strain*coarser.strength/c.strength+pattern < 0.7*(oldStrain+oldPattern) && (pattern < 0.7*oldPattern || strain+pattern < 0.7*(oldStrain+oldPattern))
+}
