@@ -66,19 +66,25 @@ func (a account) unit() float64 {
 // fits reports whether the misfit is noise, but for a part too faint to matter.
 func (a account) fits() bool { return a.pattern+a.strain < 4*a.patternError+a.rounding+2e-4 }
 
-// strained reports whether enough of the misfit is no noise to bend the coefficients.
-func (a account) strained() bool { return !a.fits() || a.smooth() > 1.5*a.patternError+a.rounding+1e-4 }
+// rough reports whether enough of the misfit is no noise to bend the coefficients.
+func (a account) rough() bool { return !a.fits() || a.smooth() > 1.5*a.patternError+a.rounding+1e-4 }
 
-// fitting counts the windows whose misfit is noise.
-func (t *trial) fitting() int {
-	count := 0
+// strained reports whether the network is to blame for that. A wrong equation is
+// met by the wrong field, and leaves a pattern with hardly any residual.
+func (a account) strained() bool { return a.rough() && a.strain > 0.3*a.pattern }
+
+// count counts the windows that pass a test.
+func (t *trial) count(test func(account) bool) (count int) {
 	for _, a := range t.accounts {
-		if a.fits() {
+		if test(a) {
 			count++
 		}
 	}
 	return count
 }
+
+// fitting counts the windows whose misfit is noise.
+func (t *trial) fitting() int { return t.count(account.fits) }
 
 // smoothAt returns the misfit that is not noise, over all the windows, for another fit on the trial's linearisation.
 func (t *trial) smoothAt(windows []*window, fit sparsity.Fit) (sum float64) {

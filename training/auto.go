@@ -98,17 +98,20 @@ func (t *trainer) holdAt(ctx context.Context, v venue, libraries []library.Libra
 		if err != nil {
 			return nil, err
 		}
-		if contests = append(contests, c); !c.lost() || t.spent() {
+		if contests = append(contests, c); !c.mayBeOutOfOrder() || t.spent() {
 			break
 		}
 	}
 	if len(contests) > 1 {
-		if t.triedSecond = true; contests[1].open.leastShare() < max(contests[0].open.leastShare()/2, lostShare) {
+		if t.triedSecond = true; contests[1].open.leastShare() < contests[0].open.leastShare()/2 || contests[0].lost() && !contests[1].lost() {
 			slices.Reverse(contests)
 		}
 	}
 	for _, c := range contests {
 		if best != nil && (best.promising() || t.spent()) {
+			break
+		}
+		if best != nil && c.menu.SecondOrder() && c.open.leastShare() > best.open.leastShare() {
 			break
 		}
 		if c, err = c.pursue(ctx, insist && best == nil); err != nil {
@@ -117,6 +120,11 @@ func (t *trainer) holdAt(ctx context.Context, v venue, libraries []library.Libra
 		best = better(best, c)
 	}
 	return best, nil
+}
+
+// mayBeOutOfOrder reports whether the library leaves enough for another order in time to be worth a look.
+func (c *contest) mayBeOutOfOrder() bool {
+	return c.lost() || len(c.menu.Left) == 1 && !c.cut && c.open.fitting() == 0 && c.open.leastShare() > lostShare/5
 }
 
 // better returns the contest that stands, out of two that may be nil.

@@ -39,8 +39,10 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 		return challenge{c.shortlist(c.open, c.search, proposals, 20)[0].Fit, c.open}, nil
 	case !c.doubtful():
 		return firstOf(near, c.pruned, c.unrelated), nil
+	case c.depth > 0 && c.length(c.best.Support) > c.lengths.Short:
+		return firstOf(c.travelling, better, c.pruned), nil
 	case c.depth > 0:
-		return firstOf(better, c.pruned, c.travelling), nil
+		return firstOf(better, c.pruned), nil
 	case c.cut:
 		return firstOf(c.travelling, better), nil
 	case len(c.menu.Left) > 1 || c.hasGrown():

@@ -70,7 +70,7 @@ func (c *contest) run(ctx context.Context) error {
 	}
 	for held, sinceGain := 0, 0; held < maxTrials+further && sinceGain < patience+further && (c.best == nil || !c.spent()); held++ {
 		before, source := c.best, c.challenger
-		if (c.best == nil || c.depth > 0) && c.refinement() != nil {
+		if (c.best == nil || c.depth > 0) && c.inHaste() {
 			if source = c.hasty; c.best == nil || held >= 3 {
 				break
 			}

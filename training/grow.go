@@ -56,7 +56,7 @@ func (c *contest) rematch(ctx context.Context, recruits []library.Column) (*cont
 	if err != nil {
 		return nil, err
 	}
-	if next.final, next.triedSlopes = c.final, c.triedSlopes; next.refinement() == nil {
+	if next.final, next.triedSlopes = c.final, c.triedSlopes; !next.inHaste() {
 		if err := next.tryFirst(ctx); err != nil || !next.uses(recruits) {
 			return next, err
 		}
@@ -141,7 +141,7 @@ func (c *contest) likeliest(ctx context.Context, old *contest, known, fresh spar
 		return nil, nil
 	}
 	// Where a misfit is left, it is only worth a contest to take most of it away.
-	if slices.ContainsFunc(old.leader().accounts, account.strained) && c.open.smoothAt(c.windows, with[0].Fit) > 0.6*c.open.smoothAt(c.windows, without.Fit) {
+	if old.leader().count(account.rough) > 0 && c.open.smoothAt(c.windows, with[0].Fit) > 0.6*c.open.smoothAt(c.windows, without.Fit) {
 		return nil, nil
 	}
 	for _, k := range with {

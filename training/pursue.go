@@ -13,12 +13,12 @@ func (c *contest) pursue(ctx context.Context, insist bool) (stands *contest, err
 	if c.final = c.spent(); c.lost() && !insist && !c.spent() {
 		return c.follow(ctx)
 	}
-	if c.refinement() == nil && !c.cut {
+	if !c.inHaste() && !c.cut {
 		// A term is probably missing if the likeliest mask does not fit, and then no other will.
 		if err := c.tryFirst(ctx); err != nil {
 			return nil, err
 		}
-		if c.best.fitting() < len(c.windows) && !c.spent() {
+		if c.best.count(account.strained) == 0 && c.best.fitting() < len(c.windows) && !c.spent() {
 			grown, err := c.evolve(ctx)
 			if err == nil && grown != nil {
 				grown, err = grown.follow(ctx)

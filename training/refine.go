@@ -3,7 +3,6 @@ package training
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/deepmod-go/deepmod/library"
@@ -14,12 +13,8 @@ import (
 // passes for further terms, and shrinks the true ones. So such a window is cut into smaller ones,
 // each with a copy of the network, which then has far less to hold.
 
-const (
-	// maxDepth is how often a window may be cut.
-	maxDepth = 3
-	// refinedStrength is the most that the residual weighs in the smaller windows.
-	refinedStrength = 1
-)
+// maxDepth is how often a window may be cut.
+const maxDepth = 3
 
 // detail is the wavenumber, along time and space, at which a cut helps equally.
 var detail = []float64{4, 5.8}
@@ -29,7 +24,7 @@ func (c *contest) leader() *trial { return cmp.Or(c.best, c.open) }
 
 // refinement returns the parts into which to cut each of the leader's windows, or nil if none needs it and can be cut.
 func (c *contest) refinement() [][]int {
-	if c.cut || c.final || c.depth == maxDepth || c.lost() || c.depth == 0 && !slices.ContainsFunc(c.open.accounts, account.strained) {
+	if c.cut || c.final || c.depth == maxDepth || c.lost() {
 		return nil
 	}
 	// The first cut has to reach every coordinate of space.
@@ -52,6 +47,11 @@ func (c *contest) refinement() [][]int {
 		return nil
 	}
 	return parts
+}
+
+// inHaste reports whether smaller windows are about to take over, so that it does not pay to finish the contest.
+func (c *contest) inHaste() bool {
+	return (c.depth > 0 || 2*c.open.count(account.strained) > len(c.windows)) && c.refinement() != nil
 }
 
 // refine carries the contest over to smaller windows, and holds the first trial there.
@@ -79,17 +79,19 @@ func (c *contest) refine(ctx context.Context, parts [][]int) (*contest, error) {
 		return nil, nil
 	}
 	mask := c.leader().Fit
-	if c.best == nil {
-		first, err := c.challenger(ctx)
+	if c.depth == 0 && c.length(mask.Support) > c.lengths.Short {
+		// The terms that a strained network adds are hard to drop, and a missing one is easy to add.
+		proposals, err := c.proposals(ctx, c.leader())
 		if err != nil {
 			return nil, err
 		}
-		mask = first.Fit
+		mask = c.shortlist(c.leader(), c.league(c.lengths.Short, nil), proposals, 20)[0].Fit
 	}
 	c.announce("cutting the record into windows")
-	strength := c.strength
+	// Smaller windows bear more. Held loosely, they would favour the coefficients that leave them most freedom.
+	strength := min(3*c.strength, fullStrength)
 	if c.depth == 0 {
-		strength = math.Min(20*strength, refinedStrength)
+		strength = min(20*c.strength, fullStrength/3)
 	}
 	return c.carry(ctx, v, c.offer, c.menu.Library, mask, strength)
 }
