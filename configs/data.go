@@ -33,7 +33,10 @@ type Data struct {
 	Space  []string `yaml:"space,omitempty,flow"`
 	Fields []string `yaml:"fields,omitempty,flow"`
 	Axes   []string `yaml:"axes,omitempty,flow"`
+	// Inputs are the known signals, which get no equation.
 	Inputs []string `yaml:"inputs,omitempty,flow"`
+	// Names gives a new name to a column or an array, or to several replicates.
+	Names map[string][]string `yaml:"names,omitempty,flow"`
 
 	// Window keeps a range of each coordinate that it names, ends included.
 	Window map[string][2]float64 `yaml:"window,omitempty,flow"`
@@ -62,12 +65,12 @@ func (c *Config) validateSource() error {
 	switch {
 	case sources != 1:
 		return c.fail("data", "give one of file, files, arrays and simulate")
-	case len(d.Inputs) > 0:
-		return c.fail("data.inputs", "known inputs are not supported yet")
 	case d.Simulate == nil:
 		return nil
-	case d.Time != "" || len(d.Space)+len(d.Fields)+len(d.Axes) > 0:
-		return c.fail("data", "time, space, fields and axes say how to read a file, and do not go with simulate")
+	case len(d.Inputs) > 0:
+		return c.fail("data.inputs", "names the known signals in a file, and does not go with simulate")
+	case d.Time != "" || len(d.Space)+len(d.Fields)+len(d.Axes)+len(d.Names) > 0:
+		return c.fail("data", "time, space, fields, axes and names say how to read a file, and do not go with simulate")
 	}
 	_, err := c.model()
 	return err
@@ -115,7 +118,9 @@ func (c *Config) Clean(ctx context.Context) (data *dataset.Dataset, notes []stri
 	if d.File != "" {
 		paths = []string{d.File}
 	}
-	return datafile.Read(paths, datafile.Options{Time: d.Time, Space: d.Space, Fields: d.Fields, Axes: d.Axes, Arrays: d.Arrays})
+	return datafile.Read(paths, datafile.Options{
+		Time: d.Time, Space: d.Space, Fields: d.Fields, Inputs: d.Inputs, Names: d.Names, Axes: d.Axes, Arrays: d.Arrays,
+	})
 }
 
 // Measure cuts the window from a record, draws the samples and adds the noise.

@@ -126,7 +126,7 @@ func TestErrorsInASet(t *testing.T) {
 		"data.space=[x":                       `is not a YAML value`,
 		"data.noise=-1":                       `--set: data.noise: -1 is not from 0 to 100`,
 		"data.noise_kind=quantized":           `did you mean "quantised"?`,
-		"data.inputs=[f]":                     `not supported yet`,
+		"data.inputs=[f]":                     `does not go with simulate`,
 		"derivatives=week":                    `did you mean "weak"`,
 		"sparsity.alpha=1":                    `goes with the method lasso`,
 		"sparsity.referee=3":                  `true or false`,

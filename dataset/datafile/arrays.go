@@ -1,152 +1,153 @@
 package datafile
 
 import (
-	"fmt"
-	"maps"
-	"path/filepath"
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
-const nameTheArrays = "--set 'data.arrays={u: FILE, x: FILE, t: FILE}'"
+// A matrix with more columns than this is a field on a grid, and not a table.
+const widestMatrix = 32
 
-// nameArrayFiles names .npy files by the part of each file's name that sets it
-// apart: KS_u.npy, KS_x.npy and KS_t.npy are u, x and t. If none is time, the
-// files are tables, and it returns nothing.
-func nameArrayFiles(paths []string, options Options) (map[string]string, error) {
-	if len(paths) < 2 || slices.ContainsFunc(paths, func(path string) bool { return !isNPY(path) }) {
-		return nil, nil
-	}
-	parts := make([][]string, len(paths))
-	for i, path := range paths {
-		parts[i] = notInName.Split(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), -1)
-	}
-	inEvery := func(part string) bool {
-		return !slices.ContainsFunc(parts, func(other []string) bool { return !slices.Contains(other, part) })
-	}
-	isTime := func(name string) bool { return isTimeName(name, options.Time) }
-	names := make([]string, len(paths))
-	for i := range paths {
-		own := slices.DeleteFunc(slices.Clone(parts[i]), func(part string) bool { return !isWord(part) || inEvery(part) })
-		// The shortest part is the likeliest to be a symbol: u in KS_u_noisy.
-		if len(own) > 0 {
-			names[i] = slices.MinFunc(own, func(a, b string) int { return len(a) - len(b) })
-		}
-	}
-	if !slices.ContainsFunc(names, isTime) {
-		return nil, nil
-	}
-	files := map[string]string{}
-	for i, name := range names {
-		if name == "" || files[name] != "" {
-			return nil, fault.Input("%s: the file's name does not say which array it is; name each: %s", paths[i], nameTheArrays)
-		}
-		files[name] = paths[i]
-	}
-	return files, nil
-}
-
-// A namedArray is a field or a coordinate.
-type namedArray struct {
-	array
-	name, path string
-}
-
-// readArrays makes one table of named arrays. It also returns the options with
-// what the arrays' shapes have settled.
-func readArrays(files map[string]string, options Options) (*table, Options, error) {
-	var arrays []namedArray
-	var sources []string
-	for _, name := range slices.SortedFunc(maps.Keys(files), compareNames) {
-		path := files[name]
-		content, err := readFile(path)
+// tableOfVariables makes a column of each array of a file, whatever its shape.
+func tableOfVariables(path string, variables []array.Variable, options Options) (*table, error) {
+	if len(variables) == 1 && variables[0].Path == "" {
+		a, err := onlyArray(path, variables)
 		if err != nil {
-			return nil, options, err
+			return nil, err
 		}
-		a, err := parseNPY(path, content)
-		if err != nil {
-			return nil, options, err
-		}
-		arrays, sources = append(arrays, namedArray{a, name, path}), append(sources, filepath.Base(path))
+		return tableOfMatrix(path, a, options)
 	}
-	return tableOf(&table{source: strings.Join(sources, ", ")}, arrays, options)
-}
-
-// arraysOfMAT returns the arrays of a MAT file, and names its other variables.
-// It fails on one that holds numbers or is asked for, and cannot be used.
-func arraysOfMAT(path string, content []byte, options Options) (arrays []namedArray, others []string, err error) {
-	variables, err := parseMAT(path, content)
-	if err != nil {
-		return nil, nil, err
+	if options.Space != nil && len(options.Space) == 0 {
+		variables = splitMatrices(variables)
 	}
-	slices.SortFunc(variables, func(a, b matVariable) int { return compareNames(a.name, b.name) })
+	t := &table{source: path, holdsArrays: true}
 	for _, v := range variables {
-		asked := slices.ContainsFunc(slices.Concat(options.Fields, options.Space, []string{options.Time}), func(name string) bool { return sameName(name, v.name) })
-		switch isArray := len(v.values) > 1; {
-		case v.unusable != nil && (asked || isArray && len(options.Fields) == 0):
-			return nil, nil, fault.Input("%s: %s %w", path, quote(v.name), v.unusable)
-		case v.unusable == nil && isArray:
-			arrays = append(arrays, namedArray{v.array, v.name, path})
-		default:
-			others = append(others, quote(v.name))
+		c := &column{header: v.Path, label: v.Path, Array: v.Array, dimensions: v.Dimensions, unit: v.Unit, err: unusable(path, v)}
+		if len(v.Values) > 1 {
+			t.columns = append(t.columns, c)
+			continue
+		}
+		if c.err == nil {
+			c.err = fault.Input("%s: %s is a single number, not an array", path, quote(v.Path))
+		}
+		t.passedOver = append(t.passedOver, c)
+	}
+	shortenPaths(t.columns)
+	return t, nil
+}
+
+func unusable(path string, v array.Variable) error {
+	switch {
+	case v.Unusable == nil:
+		return nil
+	case v.Path == "":
+		return fault.Input("%s: the array %w", path, v.Unusable)
+	}
+	return fault.Input("%s: %s %w", path, quote(v.Path), v.Unusable)
+}
+
+// splitMatrices makes a variable of each state in a matrix of states, as ODE solvers return it.
+func splitMatrices(variables []array.Variable) []array.Variable {
+	var split []array.Variable
+	for _, v := range variables {
+		if len(v.Shape) != 2 || slices.Min(v.Shape) > widestMatrix || v.Shape[0] == v.Shape[1] {
+			split = append(split, v)
+			continue
+		}
+		across := slices.Index(v.Shape, slices.Min(v.Shape))
+		for i := range v.Shape[across] {
+			split = append(split, array.Variable{Path: array.Join(v.Path, i+1), Array: sliceOf(v.Array, across, i), Unit: v.Unit, Unusable: v.Unusable})
 		}
 	}
-	if len(arrays) == 0 {
-		return nil, nil, fault.Input("%s has no plain array of numbers; take each array out of its cell or struct, and save it as a variable of its own", path)
-	}
-	return arrays, others, nil
+	return split
 }
 
-// readMAT is readArrays for the variables of one MAT file.
-func readMAT(path string, content []byte, options Options) (*table, Options, error) {
-	arrays, others, err := arraysOfMAT(path, content, options)
+// sliceOf returns a row (dimension 0) or a column (dimension 1) of a matrix.
+func sliceOf(matrix array.Array, dimension, index int) array.Array {
+	strides := []int{matrix.Shape[1], 1}
+	rest := array.Array{Values: matrix.Values[index*strides[dimension]:]}
+	if matrix.Imaginary != nil {
+		rest.Imaginary = matrix.Imaginary[index*strides[dimension]:]
+	}
+	slice := rest.Gather([]int{matrix.Shape[1-dimension]}, []int{strides[1-dimension]})
+	slice.Imaginary = array.BeyondRounding(slice.Values, slice.Imaginary)
+	return slice
+}
+
+// shortenPaths calls a member of a struct by its own name, if nothing else has it.
+func shortenPaths(columns []*column) {
+	own := func(c *column) string { return c.label[strings.LastIndex(c.label, ".")+1:] }
+	uses := map[string]int{}
+	for _, c := range columns {
+		uses[strings.ToLower(own(c))]++
+	}
+	for _, c := range columns {
+		if c.nameless = c.depth() > 0 && isColumnNumber(own(c)); !c.nameless && uses[strings.ToLower(own(c))] == 1 {
+			c.header = own(c)
+		}
+	}
+}
+
+// alignArrays turns the arrays into columns of equal length, and passes over those
+// that are no part of the data. It returns the options with what the shapes settle.
+func (t *table) alignArrays(options Options) (Options, error) {
+	if len(t.columns) == 0 {
+		return options, fault.Input("%s has no array of numbers", t.source)
+	}
+	clock, err := t.timeColumn(options.Time)
 	if err != nil {
-		return nil, options, err
+		return options, err
 	}
-	t := &table{source: path}
-	if len(others) > 0 {
-		t.remarks = []string{"not plain arrays: " + strings.Join(others, ", ")}
+	chosen, err := t.chosenRoles(clock, options)
+	if err != nil {
+		return options, err
 	}
-	t, options, err = tableOf(t, arrays, options)
-	if err != nil && len(others) > 0 {
-		err = fmt.Errorf("%w (only plain arrays are read, and not %s)", err, strings.Join(others, ", "))
+	for _, c := range t.where(func(c *column) bool { return chosen.uses(c) || c.picked || c.replicateOf != nil }) {
+		c.required = true
 	}
-	return t, options, err
-}
-
-func tableOf(t *table, arrays []namedArray, options Options) (*table, Options, error) {
-	for _, a := range arrays {
-		t.columns = append(t.columns, &column{header: a.name, values: a.values})
+	g := t.gridOf(chosen, options)
+	others := t.where(func(c *column) bool { return !slices.Contains(g, c) })
+	onGrid := slices.DeleteFunc(slices.Clone(others), func(c *column) bool { return !g.fits(c) })
+	if clock.IsVector() && len(g) > 1 && len(onGrid) > 0 {
+		t.keepOnly(onGrid, g)
+		return t.expandGrid(g, options)
 	}
 	// Arrays of one shape are columns already: scattered samples, or full meshes.
-	if !slices.ContainsFunc(arrays, func(a namedArray) bool { return !slices.Equal(a.shape, arrays[0].shape) }) {
-		return t, options, nil
+	isAlike := func(c *column) bool { return c != clock && slices.Equal(c.Shape, clock.Shape) }
+	alike := t.where(isAlike)
+	isChosen := len(chosen.fields) > 0 || slices.ContainsFunc(others, func(c *column) bool { return c.picked })
+	for _, c := range slices.Concat(others, g[1:]) {
+		// An array that runs along time, or an axis with nothing on it, hints at a grid that was not understood.
+		hints := !c.IsVector() && slices.Contains(c.Shape, len(clock.Values)) || slices.Contains(g, c) || len(alike) == 0 && !c.IsVector()
+		if !isAlike(c) && (c.required || hints && !isChosen) {
+			return options, t.misfit(c, g)
+		}
 	}
-	settled, err := expandGrid(t, arrays, options)
-	return t, settled, err
+	t.keepOnly(alike, grid{clock})
+	return options, nil
 }
 
-// parseArrayTable reads one array with a row for each sample.
-func parseArrayTable(path string, content []byte, options Options) (*table, error) {
-	const widest = 32 // anything wider is a field on a grid
-	a, err := parseNPY(path, content)
-	if err != nil {
-		return nil, err
+// keepOnly keeps the coordinates, what the user asked for, and those candidates
+// that lie least deep in cells and structs.
+func (t *table) keepOnly(candidates []*column, g grid) {
+	kept := map[*column]bool{}
+	if len(candidates) > 0 {
+		least := slices.MinFunc(candidates, func(a, b *column) int { return cmp.Compare(a.depth(), b.depth()) }).depth()
+		for _, c := range candidates {
+			kept[c] = c.depth() == least
+		}
 	}
-	if len(a.shape) != 2 || a.shape[1] > max(widest, len(options.Axes)) {
-		return nil, fault.Input("%s is an array of %s, without coordinates; give a file for each too, named like u.npy, x.npy and t.npy",
-			path, a.size())
+	t.passOver(func(c *column) bool { return !kept[c] && !c.required && !slices.Contains(g, c) })
+}
+
+func (t *table) misfit(c *column, g grid) error {
+	advice := ""
+	if len(g) == 1 && g[0].IsVector() && !c.IsVector() {
+		advice = "; name its other axes: --set 'data.space=[NAME]', or 'data.space=[]' if it holds the states of an ODE"
 	}
-	rows, width := a.shape[0], a.shape[1]
-	names, err := nameColumns(path, width, options)
-	if err != nil {
-		return nil, err
-	}
-	t := &table{source: path, remarks: []string{"columns in the order " + strings.Join(names, ", ")}}
-	for i, name := range names {
-		t.columns = append(t.columns, &column{header: name, values: gather(a.values[i:], []int{rows}, []int{width})})
-	}
-	return t, nil
+	return fault.Input("%s: %s is an array of %s, but %s%s", t.source, c.header, c.Size(), g.lengths(), advice)
 }

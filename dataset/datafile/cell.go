@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"math"
+	"math/cmplx"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,13 +15,14 @@ import (
 type kind int
 
 const (
-	missing     kind = iota
-	number           // 12 or 1.5
-	commaNumber      // 1,5
-	date             // 2024-03-01 12:00
-	unclearDate      // 01/03/2024
-	word             // starts with a letter
-	garbled          // anything else, such as 1.2.3
+	missing       kind = iota
+	number             // 12 or 1.5
+	commaNumber        // 1,5
+	complexNumber      // 1+2j
+	date               // 2024-03-01 12:00
+	unclearDate        // 01/03/2024
+	word               // starts with a letter
+	garbled            // anything else, such as 1.2.3
 	kinds
 )
 
@@ -30,6 +32,8 @@ func (k kind) isValue() bool { return k != missing && k != word && k != garbled 
 var (
 	// Word processors write a longer minus, and Fortran writes 1.0D+03.
 	respellNumber   = strings.NewReplacer(",", ".", "−", "-", "D", "e", "d", "e")
+	respellComplex  = strings.NewReplacer(" ", "", "im", "i", "j", "i", "−", "-", "+-", "-")
+	complexText     = regexp.MustCompile(`(?i)(\d\.?|nan)(i|j|im)\)?$`)
 	dayOrMonthFirst = regexp.MustCompile(`^\d{1,2}[-/. ](\d{1,2}[-/.](\d{2}|\d{4})|[A-Za-z]{3,9}[-/. ]\d{2,4})([ T]|$)`)
 	yearFirst       = regexp.MustCompile(`^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](.+))?$`)
 	maybeThousands  = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
@@ -51,6 +55,12 @@ func parseCell(text string) (float64, kind) {
 		}
 		return value, number
 	}
+	if value, ok := parseComplex(text); ok {
+		if cmplx.IsNaN(value) {
+			return math.NaN(), missing
+		}
+		return real(value), complexNumber
+	}
 	if _, ok := parseDate(text); ok {
 		return math.NaN(), date
 	}
@@ -66,6 +76,15 @@ func parseCell(text string) (float64, kind) {
 func parseFinite(text string) (float64, bool) {
 	value, err := strconv.ParseFloat(text, 64)
 	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
+// parseComplex reads a number as Python, MATLAB, R or Julia prints it: (1+2j), 1 + 2i or 1+2im.
+func parseComplex(text string) (complex128, bool) {
+	if !complexText.MatchString(text) {
+		return 0, false
+	}
+	value, err := strconv.ParseComplex(respellComplex.Replace(strings.ToLower(text)), 128)
+	return value, err == nil && !cmplx.IsInf(value)
 }
 
 // parseDate reads a date that starts with its year. Without a zone it is UTC.

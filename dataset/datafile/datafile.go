@@ -10,15 +10,24 @@ import (
 	"strings"
 
 	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/matfile"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/numpy"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
 // Options say what a file does not. The zero value infers everything.
 type Options struct {
-	// Time, Space and Fields name columns of a table, or arrays. A Space that
-	// is empty but not nil says that there is none.
+	// Time, Space and Fields name columns of a table, or arrays. A column also
+	// goes by its number from 1, and a member of a cell or struct by its path, as
+	// U.2 or run.u. A Space that is empty but not nil says that there is none.
 	Time          string
 	Space, Fields []string
+	// Inputs names the known signals. They are read as fields, and listed in the data's Inputs.
+	Inputs []string
+	// Names maps a new name to a column or an array, or to several that are its
+	// replicates. If it has any field, the file's other fields are left out.
+	Names map[string][]string
 	// Axes names an array's dimensions in order, or the columns of a table
 	// that has no header.
 	Axes []string
@@ -41,20 +50,20 @@ func Read(paths []string, options Options) (data *dataset.Dataset, notes []strin
 	}
 	var all collection
 	if len(arrayFiles) > 0 {
-		t, settled, err := readArrays(arrayFiles, options)
+		t, err := readArrayFiles(arrayFiles)
 		if err != nil {
 			return nil, nil, err
 		}
-		if err := all.add(t, settled); err != nil {
+		if err := all.add(t, options); err != nil {
 			return nil, nil, err
 		}
 	}
 	for _, path := range paths {
-		t, settled, err := readTable(path, options)
+		t, err := readTable(path, options)
 		if err != nil {
 			return nil, nil, err
 		}
-		if err := all.add(t, settled); err != nil {
+		if err := all.add(t, options); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -64,19 +73,40 @@ func Read(paths []string, options Options) (data *dataset.Dataset, notes []strin
 	return all.data.Sorted(), all.notes, nil
 }
 
-// readTable also returns the options with what the file has settled.
-func readTable(path string, options Options) (t *table, settled Options, err error) {
+func readTable(path string, options Options) (*table, error) {
 	content, err := readFile(path)
-	switch {
-	case err != nil:
-	case isMAT(path):
-		return readMAT(path, content, options)
-	case isNPY(path):
-		t, err = parseArrayTable(path, content, options)
-	default:
-		t, err = parseSamples(path, content, options)
+	if err != nil {
+		return nil, err
 	}
-	return t, options, err
+	if !isMAT(path) && !isNPY(path) {
+		return parseSamples(path, content, options)
+	}
+	variables, err := parseVariables(path, content)
+	if err != nil {
+		return nil, err
+	}
+	return tableOfVariables(path, variables, options)
+}
+
+func parseVariables(path string, content []byte) (variables []array.Variable, err error) {
+	if isMAT(path) {
+		variables, err = matfile.Parse(content)
+	} else {
+		variables, err = numpy.Parse(content)
+	}
+	if err != nil {
+		return nil, fault.Input("%s: %w", path, err)
+	}
+	return variables, nil
+}
+
+// arrange gives the table a row for each sample, and returns the options with what the file has settled.
+func (t *table) arrange(options Options) (Options, error) {
+	options, err := t.rename(options)
+	if err != nil || !t.holdsArrays {
+		return options, err
+	}
+	return t.alignArrays(options)
 }
 
 // A collection gathers the experiments of several tables.
@@ -87,7 +117,11 @@ type collection struct {
 }
 
 func (c *collection) add(t *table, options Options) error {
-	data, note, err := t.dataset(options)
+	options, err := t.arrange(options)
+	if err != nil {
+		return err
+	}
+	data, _, note, err := t.dataset(options)
 	if err != nil {
 		return err
 	}

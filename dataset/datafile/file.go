@@ -9,15 +9,17 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
 // The limits on one file. docs/data.md states them.
 const (
-	maxFileBytes = 1 << 30
+	maxFileBytes = array.MaxBytes
 	maxLineBytes = 1 << 20
 	maxColumns   = 1000
-	maxNumbers   = 150_000_000
+	maxFields    = 1000
+	maxNumbers   = array.MaxNumbers
 )
 
 const useAnotherFormat = "save the data as CSV, .npy or .mat"

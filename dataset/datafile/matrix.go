@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
@@ -18,31 +19,33 @@ func ReadMatrix(path string) (matrix *mat.Dense, names []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	var a array
-	switch {
-	case isNPY(path):
-		a, err = parseNPY(path, content)
-	case isMAT(path):
-		a, err = onlyArray(path, content)
-	default:
+	var a array.Array
+	if isNPY(path) || isMAT(path) {
+		var variables []array.Variable
+		if variables, err = parseVariables(path, content); err == nil {
+			a, err = onlyArray(path, variables)
+		}
+	} else {
 		a, names, err = parseTextMatrix(path, content)
 	}
-	if err != nil {
-		return nil, nil, err
-	}
 	width := 1
-	if len(a.shape) > 2 || len(a.values) == 0 {
-		return nil, nil, fault.Input("%s is an array of %s, and not a matrix", path, a.size())
-	} else if len(a.shape) == 2 {
-		width = a.shape[1]
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case len(a.Shape) > 2 || len(a.Values) == 0:
+		return nil, nil, fault.Input("%s is an array of %s, and not a matrix", path, a.Size())
+	case a.Imaginary != nil:
+		return nil, nil, complexMatrix(path)
+	case len(a.Shape) == 2:
+		width = a.Shape[1]
 	}
 	if names == nil {
 		names = numbered(width)
 	}
-	if i := slices.IndexFunc(a.values, math.IsNaN); i >= 0 {
+	if i := slices.IndexFunc(a.Values, math.IsNaN); i >= 0 {
 		return nil, nil, fault.Input("%s: row %d of column %s is missing; leave that row out of both files", path, i/width+1, quote(names[i%width]))
 	}
-	return mat.NewDense(len(a.values)/width, width, a.values), names, nil
+	return mat.NewDense(len(a.Values)/width, width, a.Values), names, nil
 }
 
 func numbered(count int) []string {
@@ -53,36 +56,32 @@ func numbered(count int) []string {
 	return names
 }
 
-func onlyArray(path string, content []byte) (array, error) {
-	arrays, _, err := arraysOfMAT(path, content, Options{})
-	if err != nil {
-		return array{}, err
-	}
-	if len(arrays) > 1 {
-		return array{}, fault.Input("%s has %d arrays; save each in a file of its own", path, len(arrays))
-	}
-	return arrays[0].array, nil
+func complexMatrix(path string) error {
+	return fault.Input("%s is complex; stack the real and imaginary parts as rows of one real matrix", path)
 }
 
-func parseTextMatrix(path string, content []byte) (a array, names []string, err error) {
+func parseTextMatrix(path string, content []byte) (a array.Array, names []string, err error) {
 	t, err := parseText(path, content, matrixLayout, func(width int) ([]string, error) { return numbered(width), nil })
 	if err != nil {
-		return array{}, nil, err
+		return array.Array{}, nil, err
 	}
 	// A column with no name is the row numbers that pandas and R write.
 	columns := t.where(func(c *column) bool { return c.header != "" })
 	for _, c := range columns {
 		if c.err != nil {
-			return array{}, nil, c.err
+			return array.Array{}, nil, c.err
+		}
+		if c.Imaginary != nil {
+			return array.Array{}, nil, complexMatrix(path)
 		}
 		names = append(names, c.header)
 	}
-	for i := 0; len(columns) > 0 && i < len(columns[0].values); i++ {
+	for i := 0; len(columns) > 0 && i < len(columns[0].Values); i++ {
 		for _, c := range columns {
-			a.values = append(a.values, c.values[i])
+			a.Values = append(a.Values, c.Values[i])
 		}
 	}
-	a.shape = []int{len(a.values) / max(len(columns), 1), len(columns)}
+	a.Shape = []int{len(a.Values) / max(len(columns), 1), len(columns)}
 	return a, names, nil
 }
 

@@ -48,7 +48,7 @@ func FuzzTextMatrix(f *testing.F) {
 	f.Add([]byte("# u_t\n1.5\n-2\n"))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		a, names, err := parseTextMatrix("fuzz.csv", content)
-		if err != nil && !errors.Is(err, fault.ErrInput) || err == nil && a.shape[0]*len(names) != len(a.values) {
+		if err != nil && !errors.Is(err, fault.ErrInput) || err == nil && a.Shape[0]*len(names) != len(a.Values) {
 			t.Fatal(a, err)
 		}
 	})

@@ -1,9 +1,11 @@
 package datafile
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/deepmod-go/deepmod/equation"
@@ -12,6 +14,7 @@ import (
 
 var (
 	units            = regexp.MustCompile(`\s*(\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})`)
+	arguments        = regexp.MustCompile(`^[txyz](\s*,\s*[txyz])*$|=`)
 	notInName        = regexp.MustCompile(`[^\pL\p{Nd}]+`)
 	startsWithLetter = regexp.MustCompile(`^\pL`)
 	// Columns that number the rows or the runs measure nothing. "Unnamed: 0" is pandas' index, saved twice.
@@ -23,6 +26,16 @@ var spaceNames = []string{"x", "y", "z"}
 
 // bareName is a header without its units.
 func bareName(header string) string { return strings.TrimSpace(units.ReplaceAllString(header, "")) }
+
+// unitOf returns what a header has in brackets, unless that lists coordinates, as in u(x,t).
+func unitOf(header string) string {
+	for _, bracket := range slices.Backward(units.FindAllStringSubmatch(header, -1)) {
+		if unit := strings.TrimSpace(bracket[1][1 : len(bracket[1])-1]); !arguments.MatchString(unit) {
+			return unit
+		}
+	}
+	return ""
+}
 
 // termName is a header as equations spell it: its letters and digits.
 func termName(header string) string { return notInName.ReplaceAllString(bareName(header), "") }
@@ -56,23 +69,55 @@ func compareNames(a, b string) int {
 // nameColumns names the columns of a table without a header: by Axes, or else
 // in the order of time, space and fields, if those were given.
 func nameColumns(path string, width int, options Options) ([]string, error) {
+	if len(options.Axes) == 0 && options.numbersColumns() {
+		return make([]string, width), nil
+	}
 	names := options.Axes
 	if len(names) == 0 && options.Time != "" {
 		names = slices.Concat([]string{options.Time}, options.Space)
 	}
+	inputs := slices.DeleteFunc(slices.Clone(options.Inputs), func(name string) bool {
+		return slices.Contains(names, name) || slices.Contains(options.Fields, name)
+	})
 	switch {
 	case len(names) == 0:
 		return nil, fault.Input("%s has %s and no names for them; give the names in order: --set 'data.axes=[%s]'",
 			path, plural(width, "column"), exampleNames(width))
 	case len(names) == width:
 		return names, nil
-	case len(names)+len(options.Fields) == width:
-		return slices.Concat(names, options.Fields), nil
-	case len(names)+1 == width && len(options.Fields) == 0:
-		return slices.Concat(names, []string{"u"}), nil
+	case len(names)+len(options.Fields)+len(inputs) == width:
+		return slices.Concat(names, options.Fields, inputs), nil
+	case len(names)+1+len(inputs) == width && len(options.Fields) == 0:
+		return slices.Concat(names, []string{"u"}, inputs), nil
 	}
 	return nil, fault.Input("%s has %s, which the names %s do not match; name each in order: --set 'data.axes=[%s]'",
 		path, plural(width, "column"), strings.Join(names, ", "), exampleNames(width))
+}
+
+func isColumnNumber(name string) bool {
+	number, err := strconv.Atoi(name)
+	return err == nil && number > 0
+}
+
+// numbersColumns reports whether the options choose any column by its number.
+func (o Options) numbersColumns() bool {
+	names := slices.Concat([]string{o.Time}, o.Space, o.Fields, o.Inputs)
+	for _, old := range o.Names {
+		names = append(names, old...)
+	}
+	return slices.ContainsFunc(names, isColumnNumber)
+}
+
+// timeHeader is what the file calls time, if the options say.
+func (o Options) timeHeader() string {
+	header := o.Time
+	if old := o.Names[cmp.Or(o.Time, equation.Time)]; len(old) > 0 {
+		header = old[0]
+	}
+	if isColumnNumber(header) {
+		return ""
+	}
+	return header
 }
 
 func exampleNames(width int) string {

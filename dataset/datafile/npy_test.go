@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/numpy"
 	"github.com/deepmod-go/deepmod/internal/testdata"
 )
 
@@ -39,7 +40,7 @@ func TestArrayTypes(t *testing.T) {
 		"complex":    npyText("<c16", "False", "(3,)", []complex128{1 + 1e-9i, 2, 3}),
 		"version 3":  plain[:6] + "\x03\x00" + plain[8:10] + "\x00\x00" + plain[10:],
 	} {
-		if a, err := parseNPY(name, []byte(content)); err != nil || !slices.Equal(a.values, []float64{1, 2, 3}) || !a.isVector() {
+		if a, err := numpy.Parse([]byte(content)); err != nil || !slices.Equal(a[0].Values, []float64{1, 2, 3}) || !a[0].IsVector() || a[0].Imaginary != nil {
 			t.Errorf("%s: got %v, %v", name, a, err)
 		}
 	}
@@ -95,8 +96,7 @@ func TestBadArraysNameTheCause(t *testing.T) {
 		"not a .npy file":                                    "t,x,u\n0,0,0\n1,1,1\n",
 		"the array is empty":                                 floats("(0, 3)", nil),
 		"over the limit of 150 million":                      floats("(4294967296, 4294967296)", nil),
-		"value 1 is not finite":                              floats("(2,)", []float64{0, math.Inf(1)}),
-		"the array is complex":                               npyText("<c8", "False", "(1,)", []complex64{1i}),
+		"not finite, at index 1":                             floats("(2,)", []float64{0, math.Inf(1)}),
 		`NumPy's type "|O"`:                                  npyText("|O", "False", "()", []byte("pickle")),
 	} {
 		wantRefusal(t, want, Options{}, write(t, dir, "u.npy", content), positions, times)
@@ -148,7 +148,11 @@ func FuzzNPY(f *testing.F) {
 	f.Add([]byte(npyText("<c8", "False", "(1, 2)", []complex64{0, 1})))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		options := Options{Axes: []string{"t", "x", "u"}}
-		table, err := parseArrayTable("fuzz.npy", slices.Clone(content), options)
+		var table *table
+		variables, err := parseVariables("fuzz.npy", slices.Clone(content))
+		if err == nil {
+			table, err = tableOfVariables("fuzz.npy", variables, options)
+		}
 		checkValidOrRefused(t, table, options, err)
 	})
 }

@@ -1,7 +1,7 @@
 package datafile
 
 import (
-	"fmt"
+	"encoding/binary"
 	"math"
 	"slices"
 )
@@ -66,24 +66,37 @@ func overlapInTime(times []float64, a, b span) bool {
 	return min(highA, highB)-max(lowA, lowB) >= min(highA-lowA, highB-lowB)/2
 }
 
-// splitRuns returns the rows of each experiment. A block at a new position is
-// another sensor's record of the same experiment, so a block's experiment is
-// the number of times that its position has come before.
-func splitRuns(times []float64, space [][]float64) [][]span {
+// splitRuns returns the rows of each experiment. A block at a new position, or
+// of other fields, is another sensor's record of the same experiment. So a block
+// joins the first experiment that lacks its fields at its position.
+func splitRuns(times []float64, space [][]float64, fields []quantity) [][]span {
 	blocks := timeBlocks(times)
 	if len(blocks) == 1 {
 		return [][]span{blocks}
 	}
 	labels := slices.DeleteFunc(slices.Clone(space), func(at []float64) bool { return !labelsBlocks(at, blocks) })
 	var runs [][]span
-	seen := map[string]int{}
+	nextRun := map[string][]int{} // for each field, by position
 	for _, block := range blocks {
 		var position []byte
 		for _, at := range labels {
-			position = fmt.Appendf(position, "%b ", at[block.start])
+			position = binary.LittleEndian.AppendUint64(position, math.Float64bits(at[block.start]+0)) // -0 + 0 is 0
 		}
-		run := seen[string(position)]
-		seen[string(position)]++
+		next := nextRun[string(position)]
+		if next == nil {
+			next = make([]int, len(fields))
+			nextRun[string(position)] = next
+		}
+		var measured []int
+		run := 0
+		for f, field := range fields {
+			if slices.ContainsFunc(field.readings, func(values []float64) bool { return slices.ContainsFunc(values[block.start:block.end], isPresent) }) {
+				measured, run = append(measured, f), max(run, next[f])
+			}
+		}
+		for _, f := range measured {
+			next[f] = run + 1
+		}
 		if run == len(runs) {
 			runs = append(runs, nil)
 		}
@@ -91,6 +104,8 @@ func splitRuns(times []float64, space [][]float64) [][]span {
 	}
 	return runs
 }
+
+func isPresent(value float64) bool { return !math.IsNaN(value) }
 
 // labelsBlocks reports whether a column keeps one value within most blocks.
 func labelsBlocks(values []float64, blocks []span) bool {
@@ -105,6 +120,6 @@ func labelsBlocks(values []float64, blocks []span) bool {
 
 // isConstant passes over missing values.
 func isConstant(values []float64) bool {
-	first := slices.IndexFunc(values, func(v float64) bool { return !math.IsNaN(v) })
+	first := slices.IndexFunc(values, isPresent)
 	return !slices.ContainsFunc(values, func(v float64) bool { return !math.IsNaN(v) && v != values[first] })
 }

@@ -19,10 +19,9 @@ const (
 // inferSpace sorts the columns named x, y and z into space and fields. One that
 // never changes is neither, if another column is a field.
 func (t *table) inferSpace(clock *column, named []*column, hasField bool) (space, fields []*column, err error) {
-	blocks := timeBlocks(clock.values)
 	var onGrid []*column
 	for _, c := range named {
-		switch m := measureMotion(clock.values, c.values, blocks); {
+		switch m := measureMotion(clock.Values, c.Values); {
 		case hasField && m.constant:
 		case hasField && m.spread():
 			space = append(space, c)
@@ -52,14 +51,13 @@ func (t *table) inferSpace(clock *column, named []*column, hasField bool) (space
 // checkNoHiddenSpace stops a field on a line from being read as an ODE only
 // because its position has a name other than x.
 func (t *table) checkNoHiddenSpace(clock *column, fields []*column) error {
-	if times := slices.Sorted(slices.Values(clock.values)); len(fields) < 2 || len(slices.Compact(times)) == len(clock.values) {
+	if times := slices.Sorted(slices.Values(clock.Values)); len(fields) < 2 || len(slices.Compact(times)) == len(clock.Values) {
 		return nil
 	}
-	blocks := timeBlocks(clock.values)
 	for _, c := range slices.Backward(fields) {
-		if measureMotion(clock.values, c.values, blocks).onGrid {
+		if measureMotion(clock.Values, c.Values).onGrid {
 			return fault.Input("%s: column %s takes the same values at every time; if it is space, say so: --set 'data.space=[%s]', and otherwise list data.fields",
-				t.source, quote(c.header), termName(c.header))
+				t.source, quote(c.key()), termName(c.key()))
 		}
 	}
 	return nil
@@ -83,10 +81,14 @@ func (m motion) spread() bool {
 	return m.onGrid || m.perTime >= manyPerTime || m.roughness > spreadRoughness
 }
 
-func measureMotion(times, values []float64, blocks []span) motion {
+func measureMotion(times, values []float64) motion {
 	if isConstant(values) {
 		return motion{constant: true}
 	}
+	if slices.ContainsFunc(values, math.IsNaN) {
+		times, values = wherePresent(times, values), wherePresent(values, values)
+	}
+	blocks := timeBlocks(times)
 	if len(blocks) > 1 && labelsBlocks(values, blocks) {
 		return motion{onGrid: true}
 	}

@@ -4,29 +4,44 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/deepmod-go/deepmod/dataset"
-	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 )
 
 const useLongFormat = "write one row for each sample, with columns such as t, x and u"
 
-// A table is what every format is read into: columns of equal length.
+// A table is what every format is read into: columns of equal length or, until
+// they are aligned, arrays of any shape.
 type table struct {
-	source  string // the file or files, for messages
-	columns []*column
-	remarks []string // for the note
+	source      string // the file or files, for messages
+	columns     []*column
+	holdsArrays bool
+	isHeadless  bool      // its columns have only numbers
+	passedOver  []*column // what else the file holds
+	remarks     []string  // for the note
 }
 
 // A column has NaN where a value is missing.
 type column struct {
-	header  string
-	values  []float64
-	content content
-	origin  time.Time // what dates are counted from
-	err     error     // why the column cannot be used
+	array.Array
+	header     string // the name that it goes by
+	label      string // the name in the file
+	number     int    // its place in a table, from 1; 0 for an array
+	unit       string
+	dimensions []string
+	content    content
+	origin     time.Time // what dates are counted from
+	err        error     // why the column cannot be used
+
+	nameless    bool // it has only a number, in a table or in a cell
+	required    bool // it cannot be passed over
+	picked      bool // data.names has it
+	isSpace     bool // whatever its name and its values
+	isInput     bool
+	replicateOf *column
 }
 
 type content int
@@ -38,150 +53,84 @@ const (
 	holdsNothing
 )
 
-// dataset turns the table into data, and says in a line how.
-func (t *table) dataset(options Options) (*dataset.Dataset, string, error) {
-	clock, err := t.timeColumn(options.Time)
-	if err != nil {
-		return nil, "", err
+// newColumn makes the column at an index of a table.
+func newColumn(header string, index int, values array.Array) *column {
+	return &column{Array: values, header: header, label: header, number: index + 1, unit: unitOf(header), nameless: header == ""}
+}
+
+// depth counts the cells, structs and groups that an array lies in.
+func (c *column) depth() int { return strings.Count(c.label, ".") }
+
+// key is how a config names the column.
+func (c *column) key() string {
+	if c.header == "" {
+		return strconv.Itoa(c.number)
 	}
-	dropped := t.dropRowsWithout(clock)
-	r, err := t.assignRoles(clock, options)
-	if err != nil {
-		return nil, "", err
+	return c.header
+}
+
+// String names the column in a message.
+func (c *column) String() string {
+	if c.label == "" {
+		return fmt.Sprintf("the unnamed column %d", c.number)
 	}
-	for _, c := range r.space {
-		dropped += t.dropRowsWithout(c)
-	}
-	data := &dataset.Dataset{}
-	if data.Coordinates, data.Fields, err = r.names(t.source); err != nil {
-		return nil, "", err
-	}
-	if options.Space == nil && len(options.Fields) == 0 && len(r.space) == 0 {
-		if err := t.checkNoHiddenSpace(clock, r.fields); err != nil {
-			return nil, "", err
+	return quote(c.label)
+}
+
+func (t *table) where(include func(*column) bool) []*column {
+	var found []*column
+	for _, c := range t.columns {
+		if include(c) {
+			found = append(found, c)
 		}
 	}
-	coordinates := valuesOf(r.coordinates())
-	for _, spans := range splitRuns(coordinates[0], coordinates[1:]) {
-		var experiment dataset.Experiment
-		for _, field := range r.fields {
-			experiment.Samples = append(experiment.Samples, samplesIn(spans, coordinates, field.values))
-		}
-		data.Experiments = append(data.Experiments, experiment)
-	}
-	gaps := dropped * len(r.fields)
-	for i, field := range r.fields {
-		if data.Count(i) == 0 {
-			return nil, "", fault.Input("%s: no row has both a value of %s and its coordinates", t.source, quote(field.header))
-		}
-		gaps += len(field.values) - data.Count(i)
-	}
-	return data, t.note(data, r, gaps), nil
+	return found
+}
+
+func (t *table) passOver(unwanted func(*column) bool) {
+	t.passedOver = append(t.where(unwanted), t.passedOver...)
+	t.columns = slices.DeleteFunc(t.columns, unwanted)
 }
 
 // dropRowsWithout drops the rows where a column is missing, and counts them.
 func (t *table) dropRowsWithout(needed *column) int {
-	if !slices.ContainsFunc(needed.values, math.IsNaN) {
+	if !slices.ContainsFunc(needed.Values, math.IsNaN) {
 		return 0
 	}
-	before := needed.values
+	before := needed.Values
 	for _, c := range t.columns {
-		kept := make([]float64, 0, len(before))
-		for row, value := range c.values {
-			if !math.IsNaN(before[row]) {
-				kept = append(kept, value)
-			}
-		}
-		c.values = kept
+		c.Values, c.Imaginary = wherePresent(c.Values, before), wherePresent(c.Imaginary, before)
 	}
-	return len(before) - len(needed.values)
+	return len(before) - len(needed.Values)
 }
 
-func valuesOf(columns []*column) [][]float64 {
-	values := make([][]float64, len(columns))
-	for i, c := range columns {
-		values[i] = c.values
+// wherePresent copies the values in the rows where needed is not missing.
+func wherePresent(values, needed []float64) []float64 {
+	if values == nil {
+		return nil
 	}
-	return values
-}
-
-// samplesIn gathers a field's samples from the given rows, without the missing ones.
-func samplesIn(spans []span, coordinates [][]float64, values []float64) dataset.Samples {
-	if len(spans) == 1 && spans[0].length() == len(values) && !slices.ContainsFunc(values, math.IsNaN) {
-		return dataset.Samples{At: coordinates, Values: values}
-	}
-	samples := dataset.Samples{At: make([][]float64, len(coordinates))}
-	for _, s := range spans {
-		for row := s.start; row < s.end; row++ {
-			if math.IsNaN(values[row]) {
-				continue
-			}
-			samples.Values = append(samples.Values, values[row])
-			for c, at := range coordinates {
-				samples.At[c] = append(samples.At[c], at[row])
-			}
+	kept := make([]float64, 0, len(values))
+	for row, value := range values {
+		if !math.IsNaN(needed[row]) {
+			kept = append(kept, value)
 		}
 	}
-	return samples
+	return kept
 }
 
-// note says how the table was read: "flow.csv: 2000 samples; time t; space x; field u".
-func (t *table) note(data *dataset.Dataset, r roles, gaps int) string {
-	list := func(columns []*column, names []string) string {
-		described := slices.Clone(names)
-		for i, c := range columns {
-			if !strings.EqualFold(bareName(c.header), names[i]) {
-				described[i] += " (" + quote(c.header) + ")"
-			}
-		}
-		return strings.Join(described, ", ")
-	}
-	size := plural(len(r.time.values), "sample")
-	if len(data.Fields) == 1 {
-		size = plural(data.Count(0), "sample")
-	}
-	if len(data.Experiments) > 1 {
-		size += fmt.Sprintf(" in %d stacked runs", len(data.Experiments))
-	}
-	clock := "time " + list([]*column{r.time}, data.Coordinates[:1])
-	if r.time.content == holdsDates {
-		clock += " in seconds since " + r.time.origin.UTC().Format(time.RFC3339Nano)
-	}
-	space, fields := "no space (an ODE)", "field "
-	if len(r.space) > 0 {
-		space = "space " + list(r.space, data.Coordinates[1:])
-	}
-	if len(r.fields) > 1 {
-		fields = "fields "
-	}
-	parts := append([]string{size, clock, space, fields + list(r.fields, data.Fields)}, t.remarks...)
-	if gaps > 0 {
-		parts = append(parts, plural(gaps, "missing value")+" dropped")
-	}
-	isUnused := func(c *column) bool { return !r.uses(c) && (c.header != "" || c.content != holdsNothing) }
-	if unused := t.headers(isUnused); unused != "" {
-		parts = append(parts, "not used: "+unused)
-	}
-	return t.source + ": " + strings.Join(parts, "; ")
-}
-
-// headers lists, for a message, the columns that pass a test.
-func (t *table) headers(include func(*column) bool) string {
+// listColumns names the first few columns, for a message.
+func listColumns(columns []*column) string {
 	const most = 15
-	var quoted []string
-	for _, c := range t.where(include) {
-		if c.header == "" {
-			quoted = append(quoted, fmt.Sprintf("the unnamed column %d", slices.Index(t.columns, c)+1))
-		} else {
-			quoted = append(quoted, quote(c.header))
-		}
+	var names []string
+	for _, c := range columns[:min(len(columns), most)] {
+		names = append(names, c.String())
 	}
-	if len(quoted) > most {
-		quoted = append(quoted[:most], "...")
+	if len(columns) > most {
+		names = append(names, "...")
 	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(names, ", ")
 }
 
-func (t *table) where(include func(*column) bool) []*column {
-	return slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return !include(c) })
+func (t *table) allHeaders() string {
+	return listColumns(t.where(func(c *column) bool { return c.header != "" || c.content != holdsNothing }))
 }

@@ -20,7 +20,7 @@ const (
 // parseSamples reads a table that has a row for each sample.
 func parseSamples(path string, content []byte, options Options) (*table, error) {
 	return parseText(path, content,
-		func(path string, head []line) (layout, error) { return findLayout(path, head, options.Time) },
+		func(path string, head []line) (layout, error) { return findLayout(path, head, options.timeHeader()) },
 		func(width int) ([]string, error) { return nameColumns(path, width, options) })
 }
 
@@ -61,7 +61,7 @@ func parseText(path string, content []byte, arrange func(path string, head []lin
 	if err := readRows(path, text, layout, columns); err != nil {
 		return nil, err
 	}
-	return &table{source: path, columns: finishColumns(path, columns)}, nil
+	return &table{source: path, isHeadless: layout.header == nil && names[0] == "", columns: finishColumns(path, columns)}, nil
 }
 
 func firstLines(path, text string) ([]line, error) {

@@ -6,17 +6,19 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
 // A textColumn gathers the cells of one column. What they mean is settled at
 // the end, because a bad cell matters only in a column that is used.
 type textColumn struct {
-	header string
-	values []float64
-	dates  []dateCell
-	count  [kinds]int
-	first  [kinds]cell
+	header    string
+	values    []float64
+	imaginary []float64 // up to the last complex cell
+	dates     []dateCell
+	count     [kinds]int
+	first     [kinds]cell
 	// point is the first number with a decimal point, and surelyComma is set by
 	// a number whose comma cannot be a thousands separator.
 	point       cell
@@ -44,11 +46,19 @@ func (c *textColumn) add(text string, line int) {
 		c.point = cell{line, text}
 	case k == commaNumber && !c.surelyComma:
 		c.surelyComma = !maybeThousands.MatchString(text)
+	case k == complexNumber:
+		whole, _ := parseComplex(text)
+		c.imaginary = append(padded(c.imaginary, len(c.values)), imag(whole))
 	case k == date:
 		at, _ := parseDate(text)
 		c.dates = append(c.dates, dateCell{len(c.values), at})
 	}
 	c.values = append(c.values, value)
+}
+
+// padded lengthens values with zeros.
+func padded(values []float64, length int) []float64 {
+	return append(values, make([]float64, length-len(values))...)
 }
 
 func finishColumns(path string, columns []textColumn) []*column {
@@ -63,9 +73,13 @@ func finishColumns(path string, columns []textColumn) []*column {
 	}
 	finished := make([]*column, len(columns))
 	for i, c := range columns {
-		finished[i] = &column{header: c.header, values: c.values, content: c.content()}
+		finished[i] = newColumn(c.header, i, array.Array{Values: c.values})
+		finished[i].content = c.content()
+		if c.imaginary != nil {
+			finished[i].Imaginary = array.BeyondRounding(c.values, padded(c.imaginary, len(c.values)))
+		}
 		if bad, why := c.firstBadCell(point, surelyComma); bad.line != 0 {
-			finished[i].err = fault.Input("%s:%d: column %s: %s %s", path, bad.line, quote(c.header), quote(bad.text), why)
+			finished[i].err = fault.Input("%s:%d: column %s: %s %s", path, bad.line, quote(finished[i].key()), quote(bad.text), why)
 		} else if len(c.dates) > 0 {
 			finished[i].origin = c.datesToSeconds()
 		}
@@ -95,7 +109,7 @@ func (c *textColumn) firstBadCell(point cell, surelyComma bool) (bad cell, why s
 	}
 	consider(unclearDate, whyNotNumber("", unclearDate))
 	if c.content() == holdsDates {
-		for _, k := range []kind{number, commaNumber, word, garbled} {
+		for _, k := range []kind{number, commaNumber, complexNumber, word, garbled} {
 			consider(k, "is not a date")
 		}
 		return bad, why

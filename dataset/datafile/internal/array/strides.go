@@ -1,9 +1,9 @@
-package datafile
+package array
 
-// gather lists in C order the elements of an array of the given shape, where a
+// Gather lists in C order the elements of an array of the given shape, where a
 // step along dimension d moves strides[d] through values. That transposes an
 // array and, with strides of zero, repeats it.
-func gather(values []float64, shape, strides []int) []float64 {
+func Gather(values []float64, shape, strides []int) []float64 {
 	gathered := make([]float64, 0, product(shape))
 	var walk func(dimension, at int)
 	walk = func(dimension, at int) {

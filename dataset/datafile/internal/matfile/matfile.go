@@ -1,0 +1,161 @@
+// Package matfile reads MAT files of version 5 to 7, by MathWorks' "MAT-File Format".
+package matfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
+)
+
+const headerBytes = 128
+
+// The classes of array. Those from mxDouble to mxUint64 hold plain numbers.
+const (
+	mxCell, mxStruct, mxChar, mxSparse = 1, 2, 4, 5
+	mxDouble, mxUint64                 = 6, 15
+	mxOpaque                           = 17 // an object, such as a table or a string, which has no dimensions
+	complexFlag                        = 0x800
+)
+
+// The versions that a header can state.
+const (
+	Version5  = 0x100
+	Version73 = 0x200 // an HDF5 file
+)
+
+// Version reads the start of a file. It returns 0 if that is not a MAT file's header.
+func Version(start []byte) uint16 {
+	if order := byteOrder(start); order != nil {
+		return order.Uint16(start[124:])
+	}
+	return 0
+}
+
+func byteOrder(start []byte) binary.ByteOrder {
+	if len(start) < headerBytes {
+		return nil
+	}
+	return map[string]binary.ByteOrder{"IM": binary.LittleEndian, "MI": binary.BigEndian}[string(start[126:128])]
+}
+
+// Parse lists a file's variables, with each cell and struct replaced by its members.
+func Parse(content []byte) ([]array.Variable, error) {
+	if Version(content) != Version5 {
+		return nil, errors.New("this is not a MAT file of version 5 or later; in MATLAB, save it with -v7")
+	}
+	var p parser
+	file := elements{byteOrder(content), content[headerBytes:]}
+	for len(file.rest) > 0 {
+		offset := len(content) - len(file.rest)
+		if err := p.variable(&file, "", 0); err != nil {
+			return nil, fmt.Errorf("the variable at byte %d: %w", offset, err)
+		}
+	}
+	return p.variables, nil
+}
+
+type parser struct {
+	budget    array.Budget
+	variables []array.Variable
+}
+
+// variable reads the next array. At depth 0 it has a name of its own.
+func (p *parser) variable(from *elements, path string, depth int) error {
+	m, err := from.matrix(&p.budget, depth == 0)
+	if err != nil {
+		return err
+	}
+	if len(m.rest) == 0 && depth > 0 { // how an empty member is stored
+		return p.add(array.New(path, nil, array.Fortran, nil, nil))
+	}
+	_, flags, err := m.next()
+	if err != nil || len(flags) < 4 {
+		return array.ErrDamaged
+	}
+	class := m.order.Uint32(flags) & 0xff
+	var shape []int
+	if class != mxOpaque {
+		if shape, err = m.lengths(); err != nil {
+			return err
+		}
+	}
+	_, name, err := m.next()
+	if err != nil {
+		return err
+	}
+	if depth == 0 {
+		if path = string(name); path == "" { // MATLAB's own records
+			return nil
+		}
+	}
+	switch {
+	case class == mxCell || class == mxStruct:
+		return p.members(m, path, shape, class == mxStruct, depth)
+	case class == mxChar:
+		return p.add(array.Other(path, "text"))
+	case class == mxSparse:
+		return p.add(array.Other(path, "a sparse matrix"))
+	case class < mxDouble || class > mxUint64:
+		return p.add(array.Other(path, "a MATLAB object"))
+	}
+	var imaginary []float64
+	values, err := m.numbers(shape, &p.budget)
+	if err == nil && m.order.Uint32(flags)&complexFlag != 0 {
+		imaginary, err = m.numbers(shape, &p.budget)
+	}
+	if err != nil {
+		return err
+	}
+	return p.add(array.New(path, shape, array.Fortran, values, imaginary))
+}
+
+func (p *parser) add(v array.Variable) error {
+	p.variables = append(p.variables, v)
+	return p.budget.Variable(v.Path)
+}
+
+// members reads a cell or a struct. Its elements are numbered as MATLAB's single index does.
+func (p *parser) members(m *elements, path string, shape []int, isStruct bool, depth int) error {
+	count := 1
+	for _, length := range shape {
+		count = min(count*min(length, array.MaxMembers+1), array.MaxMembers+1)
+	}
+	if v, tooLarge := array.TooLarge(path, count, depth); tooLarge {
+		return p.add(v)
+	}
+	if err := p.budget.Variable(path); err != nil {
+		return err
+	}
+	if !isStruct {
+		for i := range count {
+			if err := p.variable(m, array.Join(path, i+1), depth+1); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	width, err := m.lengths()
+	if err != nil {
+		return err
+	}
+	_, names, err := m.next()
+	if err != nil || len(width) != 1 || len(names) > 0 && (width[0] == 0 || len(names)%width[0] != 0) {
+		return array.ErrDamaged
+	}
+	for i := range count {
+		element := path
+		if count > 1 {
+			element = array.Join(path, i+1)
+		}
+		for at := 0; at < len(names); at += width[0] {
+			name, _, _ := bytes.Cut(names[at:at+width[0]], []byte{0})
+			if err := p.variable(m, array.Join(element, string(name)), depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
