@@ -30,16 +30,22 @@ type Data struct {
 	// Time, Space, Fields and Axes say how to read a file, and are inferred
 	// when empty.
 	Time   string   `yaml:"time,omitempty"`
-	Space  []string `yaml:"space,omitempty,flow"`
+	Space  NameList `yaml:"space,omitempty,flow"`
 	Fields []string `yaml:"fields,omitempty,flow"`
 	Axes   []string `yaml:"axes,omitempty,flow"`
 	// Inputs are the known signals, which get no equation.
 	Inputs []string `yaml:"inputs,omitempty,flow"`
 	// Names gives a new name to a column or an array, or to several replicates.
 	Names map[string][]string `yaml:"names,omitempty,flow"`
+	// AcrossColumns and AcrossFiles name the coordinate whose values are the
+	// numbers in a wide table's header, and in the files' names.
+	AcrossColumns string `yaml:"across_columns,omitempty"`
+	AcrossFiles   string `yaml:"across_files,omitempty"`
 
 	// Window keeps a range of each coordinate that it names, ends included.
 	Window map[string][2]float64 `yaml:"window,omitempty,flow"`
+	// Exclude drops the samples in any of its boxes, each written as a window is.
+	Exclude []map[string][2]float64 `yaml:"exclude,omitempty,flow"`
 	// Noise is added to each field, as a share of the field's standard
 	// deviation before the window is cut.
 	Noise float64 `yaml:"noise,omitempty"`
@@ -50,6 +56,13 @@ type Data struct {
 	// Samples is how many points of the window are drawn. Zero means all.
 	Samples int `yaml:"samples,omitempty"`
 }
+
+// A NameList is a list for which empty and absent differ: with no Space it is
+// inferred, and an empty one says that there is none.
+type NameList []string
+
+// IsZero keeps an empty list in the YAML.
+func (n NameList) IsZero() bool { return n == nil }
 
 // maxNoise is the largest value of data.noise.
 const maxNoise = 100
@@ -69,8 +82,8 @@ func (c *Config) validateSource() error {
 		return nil
 	case len(d.Inputs) > 0:
 		return c.fail("data.inputs", "names the known signals in a file, and does not go with simulate")
-	case d.Time != "" || len(d.Space)+len(d.Fields)+len(d.Axes)+len(d.Names) > 0:
-		return c.fail("data", "time, space, fields, axes and names say how to read a file, and do not go with simulate")
+	case d.Time+d.AcrossColumns+d.AcrossFiles != "" || len(d.Space)+len(d.Fields)+len(d.Axes)+len(d.Names) > 0:
+		return c.fail("data", "time, space, fields, axes, names and the like say how to read a file, and do not go with simulate")
 	}
 	_, err := c.model()
 	return err
@@ -90,6 +103,9 @@ func (c *Config) validateMeasurement() error {
 		if ends := d.Window[name]; ends[0] > ends[1] {
 			return c.fail("data.window."+name, "the lower end comes first: [%g, %g]", ends[1], ends[0])
 		}
+	}
+	if slices.ContainsFunc(d.Exclude, func(box map[string][2]float64) bool { return len(box) == 0 }) {
+		return c.fail("data.exclude", "each entry needs a range, as in [{t: [1, 2]}]")
 	}
 	return c.validateChoice("data.noise_kind", d.NoiseKind, NoiseKinds())
 }
@@ -114,16 +130,42 @@ func (c *Config) Clean(ctx context.Context) (data *dataset.Dataset, notes []stri
 		data, err = c.simulate(ctx, 0)
 		return data, nil, err
 	}
+	return datafile.Read(d.reading())
+}
+
+func (d Data) reading() ([]string, datafile.Options) {
 	paths := d.Files
 	if d.File != "" {
 		paths = []string{d.File}
 	}
-	return datafile.Read(paths, datafile.Options{
+	return paths, datafile.Options{
 		Time: d.Time, Space: d.Space, Fields: d.Fields, Inputs: d.Inputs, Names: d.Names, Axes: d.Axes, Arrays: d.Arrays,
-	})
+		AcrossColumns: d.AcrossColumns, AcrossFiles: d.AcrossFiles,
+	}
 }
 
-// Measure cuts the window from a record, draws the samples and adds the noise.
+// An Inspection says what a config's files hold, and how they are read.
+type Inspection struct {
+	datafile.Inspection
+	// Config is the one inspected, with time, space and the fields spelled out.
+	Config *Config
+}
+
+// Inspect reads the config's files. With an error, it still lists those that it could open.
+func (c *Config) Inspect() (Inspection, error) {
+	if c.Data.Simulate != nil {
+		return Inspection{}, c.fail("data.simulate", "the data is simulated, so there is no file to inspect")
+	}
+	found, err := datafile.Inspect(c.Data.reading())
+	if err == nil {
+		found.Data, err = c.Measure(found.Data)
+	}
+	settled := *c
+	settled.Data.Time, settled.Data.Space, settled.Data.Fields = found.Options.Time, found.Options.Space, found.Options.Fields
+	return Inspection{found, &settled}, err
+}
+
+// Measure cuts the window and the excluded ranges from a record, draws the samples and adds the noise.
 // It leaves clean as it is, so one record serves many seeds at once.
 func (c *Config) Measure(clean *dataset.Dataset) (*dataset.Dataset, error) {
 	// A benchmark changes these keys after they were loaded.
@@ -134,6 +176,9 @@ func (c *Config) Measure(clean *dataset.Dataset) (*dataset.Dataset, error) {
 	data, err := clean.Window(d.Window)
 	if err != nil {
 		return nil, c.fail("data.window", "%w", err)
+	}
+	if data, err = data.Without(d.Exclude); err != nil {
+		return nil, c.fail("data.exclude", "%w", err)
 	}
 	if d.Samples > 0 {
 		for f, field := range data.Fields {

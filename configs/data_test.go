@@ -2,11 +2,15 @@ package configs
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/dataset"
 )
 
 func TestMeasureDependsOnTheSeedAlone(t *testing.T) {
@@ -86,5 +90,30 @@ func TestNoiseFloorReachesAConstantField(t *testing.T) {
 	c := mustLoad(t, "pure-noise")
 	if got := rms(mustMeasure(t, c, mustClean(t, c)).Values); !(math.Abs(got-1) < 0.05) {
 		t.Errorf("the noise's spread is %g", got)
+	}
+}
+
+func TestExcludedRanges(t *testing.T) {
+	table := filepath.Join(t.TempDir(), "wide.csv")
+	if err := os.WriteFile(table, []byte("t,0,1,2\n0,1,2,3\n1,4,5,6\n2,7,8,9\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	read := func(exclude string) (*dataset.Dataset, error) {
+		c, err := ForFiles([]string{table}, []string{"data.exclude=" + exclude})
+		if err != nil {
+			return nil, err
+		}
+		data, _, err := c.Dataset(t.Context())
+		return data, err
+	}
+	data, err := read("[{t: [1, 1]}, {t: [2, .inf], x: [0.5, 1]}]")
+	if err != nil || !slices.Equal(data.Experiments[0].Samples[0].Values, []float64{1, 2, 3, 7, 9}) {
+		t.Errorf("got %v, %v", data, err)
+	}
+	for exclude, want := range map[string]string{
+		"[{y: [0, 1]}]": `names "y"`, "[{t: [1, 0]}]": "lower end first", "[{t: [0, 2]}]": "leave no samples", "[{}]": "needs a range",
+	} {
+		_, err := read(exclude)
+		checkMessage(t, err, want)
 	}
 }

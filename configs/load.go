@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
@@ -42,15 +43,13 @@ func Load(nameOrPath string, sets []string) (*Config, error) {
 // ForFiles returns the default config for data files, with sets applied as in [Load].
 func ForFiles(paths, sets []string) (*Config, error) {
 	c := &Config{Name: "data", Data: Data{Files: slices.Clone(paths)}, origins: map[string]string{}}
-	if len(paths) > 0 {
+	if len(paths) > 0 && paths[0] != datafile.StandardInput {
 		c.Name = stem(paths[0])
 	}
 	return c.finish(sets)
 }
 
-func stem(path string) string {
-	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-}
+func stem(path string) string { return datafile.Stem(path) }
 
 func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path) //nolint:gosec // The user names the file.
@@ -89,7 +88,7 @@ func parse(path string, text []byte) (*Config, error) {
 
 func (d *Data) resolvePaths(folder string) {
 	resolve := func(path string) string {
-		if path == "" || filepath.IsAbs(path) {
+		if path == "" || path == datafile.StandardInput || filepath.IsAbs(path) {
 			return path
 		}
 		return filepath.Join(folder, path)

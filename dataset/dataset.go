@@ -11,7 +11,10 @@ type Dataset struct {
 	Fields      []string
 	// Inputs names those of the fields that are known signals, such as a measured
 	// force. They may appear on a right side, and get no equation.
-	Inputs      []string
+	Inputs []string
+	// Units has the unit of each coordinate and field that has one, as the
+	// file spells it. It is for display: no value is converted.
+	Units       map[string]string
 	Experiments []Experiment
 }
 

@@ -18,13 +18,9 @@ func (d *Dataset) Window(ends map[string][2]float64) (*Dataset, error) {
 	windowed := d
 	for _, name := range slices.Sorted(maps.Keys(ends)) {
 		low, high := ends[name][0], ends[name][1]
-		c := slices.Index(d.Coordinates, name)
-		if c < 0 {
-			return nil, fault.Input("the window names %q, but the coordinates are %s",
-				name, strings.Join(d.Coordinates, ", "))
-		}
-		if !(low <= high) {
-			return nil, fault.Input("the window of %s runs from %g to %g; put the lower end first", name, low, high)
+		c, err := d.rangeAlong("the window", name, ends[name])
+		if err != nil {
+			return nil, err
 		}
 		windowed = windowed.mapSamples(func(_ int, s Samples) Samples {
 			var inside []int
@@ -42,6 +38,46 @@ func (d *Dataset) Window(ends map[string][2]float64) (*Dataset, error) {
 		}
 	}
 	return windowed, nil
+}
+
+// Without drops the samples that lie in any of the boxes. A box has the ends, both
+// included, of each coordinate that it names. An experiment with nothing left is dropped.
+func (d *Dataset) Without(boxes []map[string][2]float64) (*Dataset, error) {
+	for _, box := range boxes {
+		ends := map[int][2]float64{}
+		for _, name := range slices.Sorted(maps.Keys(box)) {
+			c, err := d.rangeAlong("an excluded range", name, box[name])
+			if err != nil {
+				return nil, err
+			}
+			ends[c] = box[name]
+		}
+		d = d.mapSamples(func(_ int, s Samples) Samples {
+			outside := make([]bool, len(s.Values))
+			for c, end := range ends {
+				for i, at := range s.At[c] {
+					outside[i] = outside[i] || at < end[0] || at > end[1]
+				}
+			}
+			return s.take(slices.DeleteFunc(indices(len(s.Values)), func(i int) bool { return !outside[i] }))
+		}).withoutEmptyExperiments()
+		if len(d.Experiments) == 0 {
+			return nil, fault.Input("the excluded ranges leave no samples")
+		}
+	}
+	return d, nil
+}
+
+// rangeAlong checks a range, and returns the index of its coordinate.
+func (d *Dataset) rangeAlong(what, name string, ends [2]float64) (int, error) {
+	c := slices.Index(d.Coordinates, name)
+	switch {
+	case c < 0:
+		return c, fault.Input("%s names %q, but the coordinates are %s", what, name, strings.Join(d.Coordinates, ", "))
+	case !(ends[0] <= ends[1]):
+		return c, fault.Input("%s of %s runs from %g to %g; put the lower end first", what, name, ends[0], ends[1])
+	}
+	return c, nil
 }
 
 // AtSharedTimes keeps the samples at times when every field of their experiment was measured.

@@ -25,6 +25,7 @@ const (
 
 type commands struct {
 	Train     trainCommand     `cmd:"" help:"Find the equation behind data files, or a config."`
+	Inspect   inspectCommand   `cmd:"" help:"Show what is in data files, and how train would read them."`
 	Select    selectCommand    `cmd:"" help:"Select the few columns of your own library that explain a target."`
 	Reproduce reproduceCommand `cmd:"" help:"Make the papers' figures and tables again."`
 	Bench     benchCommand     `cmd:"" help:"Measure recovery rates and speed on known equations."`

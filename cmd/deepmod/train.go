@@ -12,12 +12,13 @@ import (
 	"github.com/deepmod-go/deepmod"
 	"github.com/deepmod-go/deepmod/configs"
 	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/dataset/datafile"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/plainjson"
 )
 
 type trainCommand struct {
-	Inputs  []string `arg:"" optional:"" name:"input" help:"Data files (CSV, .npy or .mat), a YAML config, or a built-in config's name."`
+	Inputs  []string `arg:"" optional:"" name:"input" help:"Data files, - for standard input, a YAML config, or a built-in config's name."`
 	JSON    bool     `help:"Print the result as JSON."`
 	Out     string   `placeholder:"DIR" help:"The run's folder (default: a new one under runs/)."`
 	Seed    *uint64  `placeholder:"N" help:"The random seed (default: the config's, or 0)."`
@@ -27,7 +28,7 @@ type trainCommand struct {
 
 // Help is shown by train --help.
 func (*trainCommand) Help() string {
-	return `A table needs a row for each sample and a header such as t,x,u. The paper's cases are built in: ks, burgers, kdv and newell-whitehead.
+	return `A table needs a row for each sample and a header such as t,x,u; deepmod inspect shows how a file would be read. The paper's cases are built in: ks, burgers, kdv and newell-whitehead.
 
 Examples:
 
@@ -84,7 +85,10 @@ type problem struct {
 }
 
 func (c *trainCommand) load(ctx context.Context) (problem, error) {
-	config, err := c.config()
+	if len(c.Inputs) == 0 && len(c.Set) == 0 {
+		return problem{}, fault.Input("train needs data files or a config; try deepmod train ks")
+	}
+	config, err := loadConfig(c.Inputs, c.Set)
 	if err != nil {
 		return problem{}, err
 	}
@@ -95,7 +99,7 @@ func (c *trainCommand) load(ctx context.Context) (problem, error) {
 	if p.data, p.notes, err = config.Dataset(ctx); err != nil {
 		return problem{}, err
 	}
-	if d := config.Data; d.Simulate != nil || d.Noise > 0 || d.Samples > 0 || len(d.Window) > 0 {
+	if d := config.Data; d.Simulate != nil || d.Noise > 0 || d.Samples > 0 || len(d.Window)+len(d.Exclude) > 0 {
 		p.notes = append(p.notes, fmt.Sprintf("%s: using %d samples of %s over %s, with %.4g%% noise added", p.name, p.data.Count(0),
 			strings.Join(p.data.Fields, ", "), strings.Join(p.data.Coordinates, ", "), 100*config.Data.Noise))
 	}
@@ -104,16 +108,15 @@ func (c *trainCommand) load(ctx context.Context) (problem, error) {
 	return p, err
 }
 
-func (c *trainCommand) config() (*configs.Config, error) {
+// loadConfig takes data files, or one config.
+func loadConfig(inputs, sets []string) (*configs.Config, error) {
 	switch {
-	case len(c.Inputs) == 0 && len(c.Set) == 0:
-		return nil, fault.Input("train needs data files or a config; try deepmod train ks")
-	case !slices.ContainsFunc(c.Inputs, isConfig):
-		return configs.ForFiles(c.Inputs, c.Set)
-	case len(c.Inputs) > 1:
-		return nil, fault.Input("%s is not a data file; give one config, or data files alone", c.Inputs[slices.IndexFunc(c.Inputs, isConfig)])
+	case !slices.ContainsFunc(inputs, isConfig):
+		return configs.ForFiles(inputs, sets)
+	case len(inputs) > 1:
+		return nil, fault.Input("%s is not a data file; give one config, or data files alone", inputs[slices.IndexFunc(inputs, isConfig)])
 	}
-	return configs.Load(c.Inputs[0], c.Set)
+	return configs.Load(inputs[0], sets)
 }
 
 func isConfig(input string) bool {
@@ -123,7 +126,7 @@ func isConfig(input string) bool {
 	case "":
 		// A bare word that is no file is a built-in's name, perhaps mistyped.
 		_, err := os.Stat(input)
-		return slices.Contains(configs.Names(), input) || err != nil && input == filepath.Base(input)
+		return slices.Contains(configs.Names(), input) || err != nil && input == filepath.Base(input) && input != datafile.StandardInput
 	}
 	return false
 }

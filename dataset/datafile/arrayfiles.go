@@ -16,12 +16,12 @@ const nameTheArrays = "--set 'data.arrays={u: FILE, x: FILE, t: FILE}'"
 // apart: KS_u.npy, KS_x.npy and KS_t.npy are u, x and t. If none is time, the
 // files are tables, and it returns nothing.
 func nameArrayFiles(paths []string, options Options) (map[string]string, error) {
-	if len(paths) < 2 || slices.ContainsFunc(paths, func(path string) bool { return !isNPY(path) }) {
+	if len(paths) < 2 || slices.ContainsFunc(paths, func(path string) bool { return extension(path) != ".npy" }) {
 		return nil, nil
 	}
 	parts := make([][]string, len(paths))
 	for i, path := range paths {
-		parts[i] = notInName.Split(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), -1)
+		parts[i] = notInName.Split(Stem(path), -1)
 	}
 	inEvery := func(part string) bool {
 		return !slices.ContainsFunc(parts, func(other []string) bool { return !slices.Contains(other, part) })
@@ -50,19 +50,11 @@ func nameArrayFiles(paths []string, options Options) (map[string]string, error) 
 
 // readArrayFiles makes one table of files that each hold an array.
 func readArrayFiles(files map[string]string) (*table, error) {
-	t := &table{holdsArrays: true}
+	t := &table{format: "a file for each array", holdsArrays: true}
 	var sources []string
 	for _, name := range slices.SortedFunc(maps.Keys(files), compareNames) {
 		path := files[name]
-		content, err := readFile(path)
-		if err != nil {
-			return nil, err
-		}
-		variables, err := parseVariables(path, content)
-		if err != nil {
-			return nil, err
-		}
-		a, err := onlyArray(path, variables)
+		a, _, err := readArray(path)
 		if err != nil {
 			return nil, err
 		}

@@ -1,5 +1,5 @@
 // Package datafile reads measurements from files, as people save them: text
-// tables with a row for each sample, NumPy arrays and MAT files.
+// tables, spreadsheets, and the arrays of NumPy, MATLAB, NetCDF and HDF5.
 //
 // Every format is read into a table of named columns. From there on one path
 // decides what each column is, finds stacked runs, and drops missing values.
@@ -10,9 +10,6 @@ import (
 	"strings"
 
 	"github.com/deepmod-go/deepmod/dataset"
-	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
-	"github.com/deepmod-go/deepmod/dataset/datafile/internal/matfile"
-	"github.com/deepmod-go/deepmod/dataset/datafile/internal/numpy"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
@@ -33,106 +30,151 @@ type Options struct {
 	Axes []string
 	// Arrays maps a name to a .npy file: {u: KS_u.npy, x: KS_x.npy, t: KS_t.npy}.
 	Arrays map[string]string
+	// AcrossColumns names the coordinate whose values are the numbers in a wide table's header.
+	AcrossColumns string
+	// AcrossFiles names the coordinate whose values are the numbers in the files' names.
+	// The files are then one experiment.
+	AcrossFiles string
 }
 
 // Read reads the files into sorted data. Each table is an experiment, or
 // several if it stacks runs, and so is a set of arrays. Each note says in a
-// line how a file was read.
+// line how a file was read. A path may be [StandardInput], or a pattern such as V*.csv.
 func Read(paths []string, options Options) (data *dataset.Dataset, notes []string, err error) {
-	arrayFiles := options.Arrays
-	if len(arrayFiles) == 0 {
-		if arrayFiles, err = nameArrayFiles(paths, options); err != nil {
-			return nil, nil, err
+	all := collection{options: options}
+	if err := all.read(paths); err != nil {
+		return nil, nil, err
+	}
+	return all.data, all.notes, nil
+}
+
+// A collection gathers the experiments of several tables.
+type collection struct {
+	options Options
+	observe func(*table) // if set, sees each table as the file has it
+
+	data    *dataset.Dataset
+	notes   []string
+	first   string  // the source that set the names
+	settled Options // what it was read with
+}
+
+func (c *collection) read(paths []string) (err error) {
+	paths = expandPatterns(paths)
+	arrayFiles := c.options.Arrays
+	if len(arrayFiles) == 0 && c.options.AcrossFiles == "" {
+		if arrayFiles, err = nameArrayFiles(paths, c.options); err != nil {
+			return err
 		}
 		if len(arrayFiles) > 0 {
 			paths = nil
 		}
 	}
-	var all collection
 	if len(arrayFiles) > 0 {
 		t, err := readArrayFiles(arrayFiles)
-		if err != nil {
-			return nil, nil, err
+		if err == nil {
+			err = c.add(t)
 		}
-		if err := all.add(t, options); err != nil {
-			return nil, nil, err
+		if err != nil {
+			return err
 		}
 	}
+	if err := c.readTables(paths); err != nil {
+		return err
+	}
+	if c.data == nil {
+		return fault.Input("no data file was given")
+	}
+	c.data = c.data.Sorted()
+	return nil
+}
+
+func (c *collection) readTables(paths []string) error {
+	var parts []*table
+	var settled Options
 	for _, path := range paths {
-		t, err := readTable(path, options)
+		t, err := readTable(path, c.options)
+		switch {
+		case err != nil:
+		case c.options.AcrossFiles == "":
+			err = c.add(t)
+		default:
+			settled, err = c.arrange(t)
+			parts = append(parts, t)
+		}
 		if err != nil {
-			return nil, nil, err
-		}
-		if err := all.add(t, options); err != nil {
-			return nil, nil, err
+			return err
 		}
 	}
-	if all.data == nil {
-		return nil, nil, fault.Input("no data file was given")
+	if len(parts) == 0 {
+		return nil
 	}
-	return all.data.Sorted(), all.notes, nil
-}
-
-func readTable(path string, options Options) (*table, error) {
-	content, err := readFile(path)
-	if err != nil {
-		return nil, err
-	}
-	if !isMAT(path) && !isNPY(path) {
-		return parseSamples(path, content, options)
-	}
-	variables, err := parseVariables(path, content)
-	if err != nil {
-		return nil, err
-	}
-	return tableOfVariables(path, variables, options)
-}
-
-func parseVariables(path string, content []byte) (variables []array.Variable, err error) {
-	if isMAT(path) {
-		variables, err = matfile.Parse(content)
-	} else {
-		variables, err = numpy.Parse(content)
-	}
-	if err != nil {
-		return nil, fault.Input("%s: %w", path, err)
-	}
-	return variables, nil
-}
-
-// arrange gives the table a row for each sample, and returns the options with what the file has settled.
-func (t *table) arrange(options Options) (Options, error) {
-	options, err := t.rename(options)
-	if err != nil || !t.holdsArrays {
-		return options, err
-	}
-	return t.alignArrays(options)
-}
-
-// A collection gathers the experiments of several tables.
-type collection struct {
-	data  *dataset.Dataset
-	first string // the source that set the names
-	notes []string
-}
-
-func (c *collection) add(t *table, options Options) error {
-	options, err := t.arrange(options)
+	joined, err := joinFiles(parts, settled)
 	if err != nil {
 		return err
 	}
-	data, _, note, err := t.dataset(options)
+	return c.addArranged(joined, settled)
+}
+
+func readTable(path string, options Options) (*table, error) {
+	c, err := readContents(path, sampleRules(options))
+	if err == nil && c.table == nil {
+		c.table, err = tableOfVariables(c.name, c.variables, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.table.format = c.format
+	return c.table, nil
+}
+
+// arrange gives the table a row for each sample, and returns the options with what the file has settled.
+func (c *collection) arrange(t *table) (Options, error) {
+	if c.observe != nil {
+		c.observe(t)
+	}
+	if !t.holdsArrays {
+		if err := t.widen(c.options); err != nil {
+			return c.options, err
+		}
+	}
+	options, err := t.rename(c.options)
+	if err != nil || !t.holdsArrays {
+		return options, err
+	}
+	// The files' coordinate is not among the arrays yet.
+	options.Space = slices.DeleteFunc(slices.Clone(options.Space), func(name string) bool { return name == options.AcrossFiles })
+	return t.alignArrays(options)
+}
+
+func (c *collection) add(t *table) error {
+	options, err := c.arrange(t)
+	if err != nil {
+		return err
+	}
+	return c.addArranged(t, options)
+}
+
+func (c *collection) addArranged(t *table, options Options) error {
+	data, r, note, err := t.dataset(options)
 	if err != nil {
 		return err
 	}
 	c.notes = append(c.notes, note)
 	if c.data == nil {
-		c.data, c.first = data, t.source
+		c.data, c.first, c.settled = data, t.source, r.settle(c.options)
 		return nil
 	}
 	if !slices.Equal(data.Coordinates, c.data.Coordinates) || !slices.EqualFunc(data.Fields, c.data.Fields, strings.EqualFold) {
 		return fault.Input("%s has %s, but %s has %s; experiments must measure the same things",
 			t.source, signature(data), c.first, signature(c.data))
+	}
+	names := slices.Concat(c.data.Coordinates, c.data.Fields)
+	for i, name := range slices.Concat(data.Coordinates, data.Fields) {
+		if err := checkSameUnit(name, data.Units[name], t.source, c.data.Units[names[i]], "an earlier file"); err != nil {
+			return err
+		}
+		setUnit(c.data, names[i], data.Units[name])
 	}
 	c.data.Experiments = append(c.data.Experiments, data.Experiments...)
 	return nil

@@ -1,7 +1,10 @@
 package datafile
 
 import (
+	"bufio"
 	"bytes"
+	"compress/gzip"
+	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
@@ -13,68 +16,145 @@ import (
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
-// The limits on one file. docs/data.md states them.
+// StandardInput is the path that stands for the program's standard input.
+const StandardInput = "-"
+
+// The limits on one table, beside those in package array. docs/data.md states them.
 const (
-	maxFileBytes = array.MaxBytes
 	maxLineBytes = 1 << 20
-	maxColumns   = 1000
+	maxColumns   = 50_000
 	maxFields    = 1000
-	maxNumbers   = array.MaxNumbers
 )
 
-const useAnotherFormat = "save the data as CSV, .npy or .mat"
+var errDamagedGzip = errors.New("the gzip stream is damaged or cut short")
 
-// unreadFormats names the formats that scientists use and this package does not read.
-var unreadFormats = map[string]string{
-	".npz": ".npz", ".h5": "HDF5", ".hdf5": "HDF5", ".nc": "NetCDF",
-	".xlsx": "Excel", ".xls": "Excel", ".ods": "OpenDocument", ".parquet": "Parquet",
-	".json": "JSON", ".pkl": "pickle", ".gz": "compressed", ".zip": "compressed",
+// A file reads a file or a pipe, unpacked, and fails past the limit on size.
+type file struct {
+	*bufio.Reader
+	name, path string // name is for messages
+	opened     *os.File
+	isRegular  bool // it can be opened again
+	isPacked   bool
+	size       int64 // what it is expected to hold; 0 if that is not known
 }
 
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+func openFile(path string) (*file, error) {
+	f := &file{name: path, path: path, opened: os.Stdin}
+	var err error
+	if path == StandardInput {
+		f.name = "standard input"
+	} else if f.opened, err = os.Open(path); err != nil {
+		return nil, f.failed(err)
+	}
+	if err := f.start(); err != nil {
+		f.close()
+		return nil, err
+	}
+	return f, nil
+}
 
-func isNPY(path string) bool { return extension(path) == ".npy" }
-
-func isMAT(path string) bool { return extension(path) == ".mat" }
-
-// readFile reads a whole file or pipe, within the limit on size.
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
+func (f *file) start() error {
+	info, err := f.opened.Stat()
+	switch {
+	case err != nil:
+		return f.failed(err)
+	case info.IsDir():
+		return fault.Input("%s is a folder; name the files in it", f.name)
+	case info.Size() > array.MaxBytes:
+		return fault.Input("%s is over the limit of %d GiB for one file; save a part of the data", f.name, array.MaxBytes>>30)
+	}
+	f.isRegular, f.size = info.Mode().IsRegular() && f.path != StandardInput, info.Size()
+	f.Reader = bufio.NewReader(&limited{f.opened, array.MaxBytes})
+	if f.isPacked = strings.HasPrefix(f.peek(), "\x1f\x8b"); !f.isPacked {
+		return nil
+	}
+	// A gzip file ends with its unpacked size. In a cut file, those bytes could be anything.
+	var trailer [4]byte
+	_, _ = f.opened.ReadAt(trailer[:], info.Size()-4) // a pipe leaves it zero
+	if f.size = int64(binary.LittleEndian.Uint32(trailer[:])); f.size > array.MaxDeflation*info.Size() {
+		f.size = 0
+	} else if f.size > array.MaxBytes {
+		return fault.Input("%s is cut short, or else %w", f.name, array.ErrTooManyBytes)
+	}
+	unpacked, err := gzip.NewReader(f.Reader)
 	if err != nil {
-		return nil, unreadable(path, err)
+		return f.failed(err)
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, unreadable(path, err)
+	f.Reader = bufio.NewReader(&limited{unpacked, array.MaxBytes})
+	return nil
+}
+
+func (f *file) close() {
+	if f.path != StandardInput {
+		_ = f.opened.Close() // it was only read
 	}
-	if info.IsDir() {
-		return nil, fault.Input("%s is a folder; name the files in it", path)
-	}
-	if format, unread := unreadFormats[extension(path)]; unread {
-		return nil, fault.Input("%s: %s files are not supported; %s", path, format, useAnotherFormat)
-	}
-	tooLarge := fault.Input("%s is over the limit of %d GiB for one file; save a part of the data", path, maxFileBytes>>30)
-	if info.Size() > maxFileBytes {
-		return nil, tooLarge
-	}
-	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := content.ReadFrom(io.LimitReader(file, maxFileBytes+1)); err != nil {
-		return nil, unreadable(path, err)
-	}
-	if content.Len() > maxFileBytes {
-		return nil, tooLarge
+}
+
+// peek returns the first bytes, which are enough to tell the format. A later read reports any error.
+func (f *file) peek() string {
+	start, _ := f.Peek(128)
+	return string(start)
+}
+
+func (f *file) readAll() ([]byte, error) {
+	content := bytes.NewBuffer(make([]byte, 0, f.size+bytes.MinRead))
+	if _, err := content.ReadFrom(f); err != nil {
+		return nil, f.failed(err)
 	}
 	return content.Bytes(), nil
 }
 
-func unreadable(path string, err error) error {
+// failed turns an error in reading into a message.
+func (f *file) failed(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	} else if f.isPacked && !errors.Is(err, array.ErrTooManyBytes) {
+		err = errDamagedGzip
 	}
-	return fault.Input("%s: %w", path, err)
+	return fault.Input("%s: %w", f.name, err)
+}
+
+// limited is like io.LimitedReader, but fails where that would end the data early.
+type limited struct {
+	reader io.Reader
+	left   int
+}
+
+func (l *limited) Read(into []byte) (int, error) {
+	n, err := l.reader.Read(into)
+	if l.left -= n; l.left < 0 {
+		return n, array.ErrTooManyBytes
+	}
+	return n, err
+}
+
+// extension is that of the file inside, for a gzipped one.
+func extension(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}
+
+// Stem returns a file's name without its folder and extensions.
+func Stem(path string) string {
+	name := filepath.Base(path)
+	if strings.EqualFold(filepath.Ext(name), ".gz") {
+		name = name[:len(name)-len(".gz")]
+	}
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
+// expandPatterns replaces a path such as V*.csv with its matches, as a shell would have.
+func expandPatterns(paths []string) []string {
+	var expanded []string
+	for _, path := range paths {
+		matches, _ := filepath.Glob(path) // a bad pattern matches nothing
+		if _, err := os.Lstat(path); err == nil || len(matches) == 0 {
+			matches = []string{path}
+		}
+		expanded = append(expanded, matches...)
+	}
+	return expanded
 }
 
 func tooManyNumbers(source string) error {
-	return fault.Input("%s is over the limit of %d million numbers; save a part of the data", source, maxNumbers/1_000_000)
+	return fault.Input("%s is over the limit of %d million numbers; save a part of the data", source, array.MaxNumbers/1_000_000)
 }

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -21,6 +22,11 @@ func write(t testing.TB, dir, name, content string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+// parseBytes reads text from memory.
+func parseBytes(content []byte, rules textRules) (*table, error) {
+	return parseText(newChunker("fuzz.csv", bytes.NewReader(content), func(err error) error { return err }), rules, func(int) (int, error) { return 0, nil })
 }
 
 func mustRead(t testing.TB, options Options, paths ...string) (*dataset.Dataset, string) {
@@ -50,7 +56,8 @@ func wantRefusal(t *testing.T, want string, options Options, paths ...string) {
 
 func wantSame(t *testing.T, got, want *dataset.Dataset) {
 	t.Helper()
-	if !reflect.DeepEqual(got, want) {
+	unitless := *got
+	if unitless.Units = want.Units; !reflect.DeepEqual(&unitless, want) {
 		t.Errorf("got  %.300s\nwant %.300s", fmt.Sprint(*got), fmt.Sprint(*want))
 	}
 }

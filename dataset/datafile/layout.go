@@ -1,7 +1,9 @@
 package datafile
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
@@ -10,6 +12,7 @@ import (
 type layout struct {
 	separator separator
 	header    []string // nil if there is none
+	units     []string // the row below the header, if it is one of units
 	width     int      // the cells in a row, less trailing empty ones
 	firstLine int      // where the rows of data start
 }
@@ -25,7 +28,7 @@ type row struct {
 }
 
 // findLayout works the layout out from the first lines of a file.
-func findLayout(path string, head []line, timeName string) (layout, error) {
+func findLayout(path string, head []line, options Options) (layout, error) {
 	sep, rows := findSeparator(head)
 	if len(rows) == 0 {
 		return layout{}, fault.Input("%s has no rows of numbers; a table needs a column of times and a column of values", path)
@@ -37,18 +40,49 @@ func findLayout(path string, head []line, timeName string) (layout, error) {
 		found.width = max(found.width, r.width)
 	}
 	above := head[:rows[0].index]
-	at, header := findHeader(above, sep, found.width, usual.cells, timeName)
-	if header == nil {
+	at, header := findHeader(above, sep, found.width, usual.cells, options)
+	if header == nil && options.AcrossColumns != "" {
+		return found.withPositionsRow(path, head[rows[0].index])
+	} else if header == nil {
 		return found, nil
 	}
 	found.header, found.width, found.firstLine = header, len(header), above[at].number+1
 	// A row of units may stand between the header and the data.
 	if below := above[at+1:]; len(below) > 0 {
 		if cells, _ := sep.split(below[0].text, nil); !slices.ContainsFunc(cells, isValue) {
-			found.firstLine = below[0].number + 1
+			if found.firstLine = below[0].number + 1; len(withoutTrailingBlanks(cells)) <= found.width && len(cells) >= found.width {
+				found.units = cells
+			}
 		}
 	}
 	return found, nil
+}
+
+// withPositionsRow takes a wide table's first row for its header, though that has no word.
+func (l layout) withPositionsRow(path string, first line) (layout, error) {
+	cells, _ := l.separator.split(first.text, nil)
+	if l.header, l.firstLine = cells[:l.width], first.number+1; !arePositions(l.header[1:]) {
+		return l, fault.Input("%s:%d: data.across_columns needs a first row of positions in order, after a cell for the corner", path, first.number)
+	}
+	l.header[0] = ""
+	return l, nil
+}
+
+// arePositions reports whether the cells are several numbers, all rising or all falling.
+func arePositions(cells []string) bool {
+	values := make([]float64, len(cells))
+	for i, cell := range cells {
+		if values[i], _ = parseCell(cell); math.IsNaN(values[i]) || i > 1 && (values[i]-values[i-1])*(values[1]-values[0]) <= 0 {
+			return false
+		}
+	}
+	return len(values) > 1
+}
+
+// isWideHeader reports whether the names are a corner and then positions, for a table that names no time.
+func isWideHeader(names []string, options Options) bool {
+	return len(names) > 2 && (options.AcrossColumns != "" || isSpaceName(names[0]) || cornerOfTwo.MatchString(names[0])) &&
+		!slices.ContainsFunc(names[1:], func(name string) bool { return !numberInName.MatchString(name) })
 }
 
 // findSeparator prefers the separator that leaves most rows with nothing but
@@ -109,8 +143,8 @@ func usualShape(rows []row) rowShape {
 
 // findHeader picks the line above the data that names its columns: the lowest
 // of those that are likeliest. Rows have from least to most cells.
-func findHeader(above []line, sep separator, least, most int, timeName string) (at int, header []string) {
-	bestRank := 0
+func findHeader(above []line, sep separator, least, most int, options Options) (at int, header []string) {
+	bestRank, timeName := 0, options.timeHeader()
 	for i, l := range above {
 		text, isComment := l.comment()
 		for _, names := range headerReadings(text, sep) {
@@ -121,7 +155,7 @@ func findHeader(above []line, sep separator, least, most int, timeName string) (
 			switch {
 			case hasTime && fits && allNames:
 				rank = 5
-			case hasTime && fits:
+			case fits && (hasTime || isWideHeader(names, options)):
 				rank = 4
 			case fits && allNames && !isComment:
 				rank = 3
@@ -152,8 +186,21 @@ func headerReadings(text string, sep separator) [][]string {
 	if sep != blanks {
 		add(sep, text)
 	}
+	// What is in brackets is set aside, and put back once the line is split.
+	const mark = "\x00"
+	bracketed := units.FindAllString(text, -1)
 	for _, sep := range []separator{sep, ",", blanks} {
-		add(sep, units.ReplaceAllString(text, ""))
+		before, next := len(readings), 0
+		if add(sep, units.ReplaceAllString(text, mark)); len(readings) == before {
+			continue
+		}
+		for i, name := range readings[before] {
+			parts := strings.Split(name, mark)
+			for p := range parts[1:] {
+				parts[p], next = parts[p]+bracketed[next], next+1
+			}
+			readings[before][i] = strings.TrimSpace(strings.Join(parts, ""))
+		}
 	}
 	return readings
 }

@@ -14,14 +14,16 @@ type line struct {
 	text   string
 }
 
-// lines splits text at LF, CRLF or CR, and leaves blank lines out.
-func lines(text string) iter.Seq[line] {
+// lines splits text at LF, CRLF or CR, and leaves blank lines out. So many lines came before it.
+func lines(text string, before int) iter.Seq[line] {
 	return func(yield func(line) bool) {
-		number := 0
+		number := before
 		for whole := range strings.Lines(text) {
-			for part := range strings.SplitSeq(strings.TrimRight(whole, "\r\n"), "\r") {
-				number++
-				if strings.TrimSpace(part) != "" && !yield(line{number, part}) {
+			rest := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r")
+			for more := true; more; {
+				var part string
+				part, rest, more = strings.Cut(rest, "\r")
+				if number++; strings.TrimSpace(part) != "" && !yield(line{number, part}) {
 					return
 				}
 			}

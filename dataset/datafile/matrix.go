@@ -11,23 +11,11 @@ import (
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
-// ReadMatrix reads a matrix with no missing value: a text table, a .npy file, or a
-// MAT file with one array. A vector is one column. A column's name is its header
+// ReadMatrix reads a matrix with no missing value: a table, or a file that holds one
+// array. A vector is one column. A column's name is its header
 // or, without one, its number from 0.
 func ReadMatrix(path string) (matrix *mat.Dense, names []string, err error) {
-	content, err := readFile(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	var a array.Array
-	if isNPY(path) || isMAT(path) {
-		var variables []array.Variable
-		if variables, err = parseVariables(path, content); err == nil {
-			a, err = onlyArray(path, variables)
-		}
-	} else {
-		a, names, err = parseTextMatrix(path, content)
-	}
+	a, names, err := readArray(path)
 	width := 1
 	switch {
 	case err != nil:
@@ -60,11 +48,22 @@ func complexMatrix(path string) error {
 	return fault.Input("%s is complex; stack the real and imaginary parts as rows of one real matrix", path)
 }
 
-func parseTextMatrix(path string, content []byte) (a array.Array, names []string, err error) {
-	t, err := parseText(path, content, matrixLayout, func(width int) ([]string, error) { return numbered(width), nil })
+// readArray reads a file's one array. For a table, it also returns the columns' names.
+func readArray(path string) (array.Array, []string, error) {
+	c, err := readContents(path, matrixRules)
 	if err != nil {
 		return array.Array{}, nil, err
 	}
+	if c.table != nil {
+		return c.table.matrix()
+	}
+	a, err := onlyArray(c.name, c.variables)
+	return a, nil, err
+}
+
+var matrixRules = textRules{matrixLayout, func(_ string, width int) ([]string, error) { return numbered(width), nil }}
+
+func (t *table) matrix() (a array.Array, names []string, err error) {
 	// A column with no name is the row numbers that pandas and R write.
 	columns := t.where(func(c *column) bool { return c.header != "" })
 	for _, c := range columns {
@@ -72,7 +71,7 @@ func parseTextMatrix(path string, content []byte) (a array.Array, names []string
 			return array.Array{}, nil, c.err
 		}
 		if c.Imaginary != nil {
-			return array.Array{}, nil, complexMatrix(path)
+			return array.Array{}, nil, complexMatrix(t.source)
 		}
 		names = append(names, c.header)
 	}
@@ -81,7 +80,9 @@ func parseTextMatrix(path string, content []byte) (a array.Array, names []string
 			a.Values = append(a.Values, c.Values[i])
 		}
 	}
-	a.Shape = []int{len(a.Values) / max(len(columns), 1), len(columns)}
+	if a.Shape = []int{len(a.Values) / max(len(columns), 1), len(columns)}; len(columns) == 1 {
+		a.Shape = a.Shape[:1]
+	}
 	return a, names, nil
 }
 
@@ -89,7 +90,7 @@ func parseTextMatrix(path string, content []byte) (a array.Array, names []string
 // table of samples, a matrix may have one column, or a column whose name is the term 1.
 func matrixLayout(path string, head []line) (layout, error) {
 	found := layout{separator: separators[0], width: 1}
-	if table, err := findLayout(path, head, ""); err == nil {
+	if table, err := findLayout(path, head, Options{}); err == nil {
 		found.separator, found.width = table.separator, table.width
 	}
 	var above []string

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
@@ -47,7 +48,12 @@ func FuzzTextMatrix(f *testing.F) {
 	f.Add([]byte("1,u,u*u_x\n1,2.5,3\n1,5,6\n"))
 	f.Add([]byte("# u_t\n1.5\n-2\n"))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		a, names, err := parseTextMatrix("fuzz.csv", content)
+		var a array.Array
+		var names []string
+		table, err := parseBytes(content, matrixRules)
+		if err == nil {
+			a, names, err = table.matrix()
+		}
 		if err != nil && !errors.Is(err, fault.ErrInput) || err == nil && a.Shape[0]*len(names) != len(a.Values) {
 			t.Fatal(a, err)
 		}

@@ -75,14 +75,19 @@ func nameColumns(path string, width int, options Options) ([]string, error) {
 	names := options.Axes
 	if len(names) == 0 && options.Time != "" {
 		names = slices.Concat([]string{options.Time}, options.Space)
+		names = slices.DeleteFunc(names, func(name string) bool { return name == options.AcrossFiles })
 	}
 	inputs := slices.DeleteFunc(slices.Clone(options.Inputs), func(name string) bool {
 		return slices.Contains(names, name) || slices.Contains(options.Fields, name)
 	})
 	switch {
 	case len(names) == 0:
-		return nil, fault.Input("%s has %s and no names for them; give the names in order: --set 'data.axes=[%s]'",
-			path, plural(width, "column"), exampleNames(width))
+		advice := ""
+		if width > 3 {
+			advice = ", or if the first row holds positions: --set data.across_columns=x"
+		}
+		return nil, fault.Input("%s has %s and no names for them; give the names in order: --set 'data.axes=[%s]'%s",
+			path, plural(width, "column"), exampleNames(width), advice)
 	case len(names) == width:
 		return names, nil
 	case len(names)+len(options.Fields)+len(inputs) == width:

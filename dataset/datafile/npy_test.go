@@ -149,10 +149,10 @@ func FuzzNPY(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte) {
 		options := Options{Axes: []string{"t", "x", "u"}}
 		var table *table
-		variables, err := parseVariables("fuzz.npy", slices.Clone(content))
+		variables, err := numpy.Parse(slices.Clone(content))
 		if err == nil {
 			table, err = tableOfVariables("fuzz.npy", variables, options)
+			checkValidOrRefused(t, table, options, err)
 		}
-		checkValidOrRefused(t, table, options, err)
 	})
 }

@@ -179,17 +179,21 @@ func (t *table) note(data *dataset.Dataset, r roles, quantities []quantity, gaps
 	return t.source + ": " + strings.Join(parts, "; ")
 }
 
-// describe adds to a name what the file calls it, if that differs, and else its unit.
+// describe adds to a name its unit, and what the file calls it if that differs.
 func (t *table) describe(c *column, name string) string {
+	described := name
+	if c.unit != "" && c.content != holdsDates {
+		described += fmt.Sprintf(" [%.40s]", strings.Join(strings.Fields(c.unit), " "))
+	}
 	switch replicates := t.where(func(other *column) bool { return other.replicateOf == c }); {
 	case len(replicates) > 0:
-		return fmt.Sprintf("%s (replicates %s, %s)", name, c, listColumns(replicates))
+		return fmt.Sprintf("%s (replicates %s, %s)", described, c, listColumns(replicates))
 	case c.label == "":
-		return fmt.Sprintf("%s (column %d)", name, c.number)
+		return fmt.Sprintf("%s (column %d)", described, c.number)
 	case !strings.EqualFold(bareName(c.label), name):
-		return fmt.Sprintf("%s (%s)", name, c)
+		return fmt.Sprintf("%s (%s)", described, quote(bareName(c.label)))
 	}
-	return name
+	return described
 }
 
 // countSamples gives each field's own count, if they differ.

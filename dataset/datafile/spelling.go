@@ -61,8 +61,19 @@ func (r roles) emptyDataset(source string, quantities []quantity) (*dataset.Data
 		if first := slices.Index(names, name); first < i {
 			return nil, fault.Input("%s: %s and %s would both be called %s; rename one with data.names", source, columns[first], columns[i], name)
 		}
+		setUnit(data, name, columns[i].unit)
 	}
 	return data, nil
+}
+
+func setUnit(data *dataset.Dataset, name, unit string) {
+	if unit == "" {
+		return
+	}
+	if data.Units == nil {
+		data.Units = map[string]string{}
+	}
+	data.Units[name] = unit
 }
 
 func (r roles) coordinateNames(source string, fields []string) ([]string, error) {

@@ -17,6 +17,7 @@ const useLongFormat = "write one row for each sample, with columns such as t, x 
 // they are aligned, arrays of any shape.
 type table struct {
 	source      string // the file or files, for messages
+	format      format
 	columns     []*column
 	holdsArrays bool
 	isHeadless  bool      // its columns have only numbers

@@ -2,12 +2,12 @@ package datafile
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
@@ -17,94 +17,164 @@ const (
 	headBytes = 1 << 20
 )
 
-// parseSamples reads a table that has a row for each sample.
-func parseSamples(path string, content []byte, options Options) (*table, error) {
-	return parseText(path, content,
-		func(path string, head []line) (layout, error) { return findLayout(path, head, options.timeHeader()) },
-		func(width int) ([]string, error) { return nameColumns(path, width, options) })
+// textRules are the ways to find a table's layout, and to name its columns if it has no header.
+type textRules struct {
+	arrange func(path string, head []line) (layout, error)
+	name    func(path string, width int) ([]string, error)
 }
 
-// parseText reads a table, given ways to find its layout and to name the columns where it has no header.
-func parseText(path string, content []byte, arrange func(path string, head []line) (layout, error), name func(width int) ([]string, error)) (*table, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(content))
-	if err != nil {
-		return nil, fault.Input("%s: %w", path, err)
+// sampleRules read a table of measurements.
+func sampleRules(options Options) textRules {
+	return textRules{
+		func(path string, head []line) (layout, error) { return findLayout(path, head, options) },
+		func(path string, width int) ([]string, error) { return nameColumns(path, width, options) },
 	}
-	if strings.Contains(text, "\x00") {
-		return nil, fault.Input("%s is not a text table; %s", path, useAnotherFormat)
-	}
-	head, err := firstLines(path, text)
+}
+
+func (f *file) readText(rules textRules) (*table, error) {
+	return parseText(newChunker(f.name, f, f.failed), rules, func(width int) (int, error) {
+		// Unpacking twice pays only where the limit may be passed; a number takes two bytes at least.
+		if !f.isRegular || f.isPacked && f.size < 2*array.MaxNumbers {
+			return 0, nil
+		}
+		rows, err := countRows(f.path, array.MaxNumbers/width)
+		if err == nil && rows > array.MaxNumbers/width {
+			err = tooManyNumbers(f.name)
+		}
+		return min(rows, int(f.size)/width), err
+	})
+}
+
+// parseText reads a table. expectedRows says how many rows to make room for.
+func parseText(from *chunker, rules textRules, expectedRows func(width int) (int, error)) (*table, error) {
+	head, pieces, err := firstLines(from)
 	if err != nil {
 		return nil, err
 	}
-	layout, err := arrange(path, head)
+	layout, err := rules.arrange(from.name, head)
 	if err != nil {
 		return nil, err
 	}
-	rows := max(strings.Count(text, "\n"), strings.Count(text, "\r")) + 1
-	switch {
-	case layout.width > maxColumns:
-		return nil, fault.Input("%s has %d columns, over the limit of %d; %s", path, layout.width, maxColumns, useLongFormat)
-	case rows > maxNumbers/layout.width:
-		return nil, tooManyNumbers(path)
+	if layout.width > maxColumns {
+		return nil, fault.Input("%s has %d columns, over the limit of %d; %s", from.name, layout.width, maxColumns, useLongFormat)
 	}
 	names := layout.header
 	if names == nil {
-		if names, err = name(layout.width); err != nil {
+		if names, err = rules.name(from.name, layout.width); err != nil {
 			return nil, err
 		}
 	}
-	columns := make([]textColumn, len(names))
-	for i, name := range names {
-		columns[i] = textColumn{header: name, values: make([]float64, 0, min(rows, len(text)/len(names)))}
-	}
-	if err := readRows(path, text, layout, columns); err != nil {
+	rows, err := expectedRows(layout.width)
+	if err != nil {
 		return nil, err
 	}
-	return &table{source: path, isHeadless: layout.header == nil && names[0] == "", columns: finishColumns(path, columns)}, nil
+	columns := make([]textColumn, len(names))
+	for i, name := range names {
+		columns[i] = textColumn{header: name, values: make([]float64, 0, rows)}
+	}
+	if err := layout.readRows(from, pieces, columns); err != nil {
+		return nil, err
+	}
+	return &table{source: from.name, isHeadless: layout.header == nil && names[0] == "", columns: finishColumns(from.name, columns, layout.units)}, nil
 }
 
-func firstLines(path, text string) ([]line, error) {
-	var head []line
-	size := 0
-	for l := range lines(text) {
-		if len(l.text) > maxLineBytes {
-			return nil, lineTooLong(path, l)
-		}
-		head = append(head, l)
-		if size += len(l.text); len(head) == headLines || size > headBytes {
-			break
-		}
-	}
-	if len(head) == 0 {
-		return nil, fault.Input("%s is empty", path)
-	}
-	return head, nil
+// A piece is a chunk, with what one core has made of it.
+type piece struct {
+	chunk
+	columns []textColumn
+	err     error
 }
 
-func readRows(path, text string, layout layout, columns []textColumn) error {
-	var cells []string
-	for l := range lines(text) {
-		if _, isComment := l.comment(); isComment || l.number < layout.firstLine {
+// firstLines also returns the chunks that it has read.
+func firstLines(from *chunker) (head []line, pieces []*piece, err error) {
+	size, p := 0, &piece{}
+	for !from.ended {
+		if err := from.fill(&p.chunk); err != nil {
+			return nil, nil, err
+		}
+		if strings.TrimSpace(p.text()) == "" {
 			continue
 		}
-		if len(l.text) > maxLineBytes {
-			return lineTooLong(path, l)
+		pieces = append(pieces, p)
+		for l := range lines(p.text(), p.before) {
+			head = append(head, line{l.number, strings.Clone(l.text)})
+			if size += len(l.text); len(head) == headLines || size > headBytes && len(head) > 2 {
+				return head, pieces, nil
+			}
+		}
+		p = &piece{}
+	}
+	if len(head) == 0 {
+		return nil, nil, fault.Input("%s is empty", from.name)
+	}
+	return head, pieces, nil
+}
+
+// readRows parses chunks side by side, starting with those given, and joins them in order.
+func (l layout) readRows(from *chunker, pieces []*piece, columns []textColumn) error {
+	const mostPieces = 8
+	for filled := len(pieces); ; filled = 0 {
+		for len(pieces) < min(2*runtime.GOMAXPROCS(0), mostPieces) && !from.ended {
+			pieces = append(pieces, &piece{})
+		}
+		var parsing sync.WaitGroup
+		for i, p := range pieces {
+			if i >= filled {
+				p.err = from.fill(&p.chunk)
+			}
+			if p.err != nil {
+				break
+			}
+			parsing.Go(func() { p.err = l.parse(from.name, p) })
+		}
+		parsing.Wait()
+		for _, p := range pieces {
+			if p.err != nil {
+				return p.err
+			}
+			if len(columns[0].values)+len(p.columns[0].values) > array.MaxNumbers/len(columns) {
+				return tooManyNumbers(from.name)
+			}
+			for i := range columns {
+				columns[i].extend(&p.columns[i])
+			}
+		}
+		if from.ended {
+			return nil
+		}
+	}
+}
+
+func (l layout) parse(path string, p *piece) error {
+	if p.columns == nil {
+		p.columns = make([]textColumn, l.width)
+	}
+	for i := range p.columns {
+		p.columns[i] = textColumn{values: p.columns[i].values[:0]}
+	}
+	var cells []string
+	header := withoutTrailingBlanks(l.header)
+	for row := range lines(p.text(), p.before) {
+		if _, isComment := row.comment(); isComment || row.number < l.firstLine {
+			continue
+		}
+		if len(row.text) > maxLineBytes {
+			return lineTooLong(path, row.number)
 		}
 		var err error
-		if cells, err = layout.separator.split(l.text, cells); err != nil {
-			return fault.Input("%s:%d: %w", path, l.number, err)
+		if cells, err = l.separator.split(row.text, cells); err != nil {
+			return fault.Input("%s:%d: %w", path, row.number, err)
 		}
 		filled := withoutTrailingBlanks(cells)
 		// The header comes again where files were joined.
-		if len(filled) == 0 || slices.Equal(filled, layout.header) {
+		if len(filled) == 0 || slices.Equal(filled, header) {
 			continue
 		}
-		if len(filled) > len(columns) || len(cells) < len(columns) {
-			return fault.Input("%s:%d: %s", path, l.number, layout.whyRagged(filled))
+		if len(filled) > l.width || len(cells) < l.width {
+			return fault.Input("%s:%d: %s", path, row.number, l.whyRagged(filled))
 		}
-		for i := range columns {
-			columns[i].add(cells[i], l.number)
+		for i := range p.columns {
+			p.columns[i].add(cells[i], row.number)
 		}
 	}
 	return nil
@@ -119,8 +189,4 @@ func (l layout) whyRagged(cells []string) string {
 		return why + "; if commas also stand inside numbers, separate the cells with semicolons"
 	}
 	return why + "; give every column a name"
-}
-
-func lineTooLong(path string, l line) error {
-	return fault.Input("%s:%d: the line is over the limit of %d MiB; %s", path, l.number, maxLineBytes>>20, useLongFormat)
 }

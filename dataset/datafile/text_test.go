@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/testdata"
 )
@@ -120,14 +121,14 @@ func TestBadTextNamesTheCause(t *testing.T) {
 		"--set data.time=NAME":                             gridText("a,b,c\n", plainRow),
 		`any of "t", "Time" could be time`:                 gridText("t,Time,u\n", plainRow),
 		"would both be called u":                           gridText("t,u,u\n", plainRow),
-		"for a name; write one row for each sample":        gridText("t,0.5,1.5\n", plainRow),
+		"for a name; write one row for each sample":        gridText("t,u,1.5\n", plainRow),
 		`"x" looks like space, and no column of numbers`:   gridText("t,x,note\n", "%g,%g,a%g\n"),
 		"--set 'data.space=[x]'":                           gridText("t,x,y\n", plainRow),
 		"--set 'data.space=[Depth]'":                       gridText("t,Depth (m),u\n", plainRow),
 		"is empty":                                         " \n",
 		"has no rows of numbers":                           "t,x,u\n",
-		"is not a text table":                              "PK\x03\x04\x00\x00",
-		"over the limit of 1000":                           strings.Repeat("1,", 2000),
+		"is not a text table":                              "\x7fELF\x00\x00",
+		"over the limit of 50000":                          strings.Repeat("1,", 60000),
 		"over the limit of 1 MiB":                          strings.Repeat("1,", 1<<20),
 	} {
 		t.Run(want, func(t *testing.T) { wantRefusal(t, want, Options{}, write(t, t.TempDir(), "flow.csv", text)) })
@@ -142,7 +143,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 	wantRefusal(t, `data.fields names "v"`, Options{Fields: []string{"v"}}, write(t, dir, "a.csv", gridText("t,x,u\n", plainRow)))
 
 	huge := write(t, dir, "huge.csv", "")
-	if err := os.Truncate(huge, maxFileBytes+1); err != nil {
+	if err := os.Truncate(huge, array.MaxBytes+1); err != nil {
 		t.Fatal(err)
 	}
 	wantRefusal(t, "over the limit of 1 GiB", Options{}, huge)
@@ -170,20 +171,23 @@ func TestMeasuredTables(t *testing.T) {
 
 func FuzzText(f *testing.F) {
 	for _, text := range sameTableSpelledOtherwise() {
-		f.Add([]byte(text[:min(len(text), 300)]))
+		f.Add([]byte(text[:min(len(text), 300)]), "")
 	}
-	f.Add([]byte("time,u\n2024-03-01,4\n2024-03-02 12:00,1\n"))
-	f.Fuzz(func(t *testing.T, content []byte) {
-		table, err := parseSamples("fuzz.csv", content, Options{})
-		checkValidOrRefused(t, table, Options{}, err)
+	f.Add([]byte("time,u\n2024-03-01,4\n2024-03-02 12:00,1\n"), "")
+	f.Add([]byte("t,u(x=1),u(x=2),v@1,v@3\n0,1,2j,3,4\n1,5,6,7,8\n"), "")
+	f.Add([]byte(",1,2\n0,1,2\n1,3,4\n"), "t")
+	f.Fuzz(func(t *testing.T, content []byte, across string) {
+		options := Options{AcrossColumns: termName(across)}
+		table, err := parseBytes(content, sampleRules(options))
+		checkValidOrRefused(t, table, options, err)
 	})
 }
 
 func checkValidOrRefused(t *testing.T, table *table, options Options, err error) {
 	t.Helper()
-	var all collection
+	all := collection{options: options}
 	if err == nil {
-		err = all.add(table, options)
+		err = all.add(table)
 	}
 	if err != nil {
 		if !errors.Is(err, fault.ErrInput) || strings.ContainsAny(err.Error(), "\r\n") {

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,11 +40,11 @@ type dateCell struct {
 func (c *textColumn) add(text string, line int) {
 	value, k := parseCell(text)
 	if c.count[k]++; c.count[k] == 1 {
-		c.first[k] = cell{line, text}
+		c.first[k] = cell{line, strings.Clone(text)}
 	}
 	switch {
 	case k == number && c.point.line == 0 && strings.Contains(text, "."):
-		c.point = cell{line, text}
+		c.point = cell{line, strings.Clone(text)}
 	case k == commaNumber && !c.surelyComma:
 		c.surelyComma = !maybeThousands.MatchString(text)
 	case k == complexNumber:
@@ -56,12 +57,30 @@ func (c *textColumn) add(text string, line int) {
 	c.values = append(c.values, value)
 }
 
+// extend adds the cells of the rows that follow.
+func (c *textColumn) extend(next *textColumn) {
+	for k, count := range next.count {
+		if c.count[k] += count; c.count[k] == count {
+			c.first[k] = next.first[k]
+		}
+	}
+	c.point, c.surelyComma = cmp.Or(c.point, next.point), c.surelyComma || next.surelyComma
+	for _, d := range next.dates {
+		c.dates = append(c.dates, dateCell{len(c.values) + d.row, d.at})
+	}
+	if next.imaginary != nil {
+		c.imaginary = append(padded(c.imaginary, len(c.values)), next.imaginary...)
+	}
+	c.values = append(c.values, next.values...)
+}
+
 // padded lengthens values with zeros.
 func padded(values []float64, length int) []float64 {
 	return append(values, make([]float64, length-len(values))...)
 }
 
-func finishColumns(path string, columns []textColumn) []*column {
+// finishColumns takes the cells of a row of units, if there is one.
+func finishColumns(path string, columns []textColumn, units []string) []*column {
 	// A file has one decimal mark, so any column can vouch for the others.
 	var point cell
 	surelyComma := false
@@ -75,13 +94,16 @@ func finishColumns(path string, columns []textColumn) []*column {
 	for i, c := range columns {
 		finished[i] = newColumn(c.header, i, array.Array{Values: c.values})
 		finished[i].content = c.content()
+		if i < len(units) && finished[i].unit == "" {
+			finished[i].unit = cmp.Or(unitOf(units[i]), units[i])
+		}
 		if c.imaginary != nil {
 			finished[i].Imaginary = array.BeyondRounding(c.values, padded(c.imaginary, len(c.values)))
 		}
 		if bad, why := c.firstBadCell(point, surelyComma); bad.line != 0 {
 			finished[i].err = fault.Input("%s:%d: column %s: %s %s", path, bad.line, quote(finished[i].key()), quote(bad.text), why)
 		} else if len(c.dates) > 0 {
-			finished[i].origin = c.datesToSeconds()
+			finished[i].origin, finished[i].unit = c.datesToSeconds(), "s"
 		}
 	}
 	return finished
@@ -132,8 +154,12 @@ func (c *textColumn) firstBadCell(point cell, surelyComma bool) (bad cell, why s
 func (c *textColumn) datesToSeconds() time.Time {
 	origin := slices.MinFunc(c.dates, func(a, b dateCell) int { return a.at.Compare(b.at) }).at
 	for _, d := range c.dates {
-		// Not Sub, which stops at 292 years.
-		c.values[d.row] = float64(d.at.Unix()-origin.Unix()) + float64(d.at.Nanosecond()-origin.Nanosecond())/1e9
+		c.values[d.row] = secondsBetween(origin, d.at)
 	}
 	return origin
+}
+
+// secondsBetween does not use Sub, which stops at 292 years.
+func secondsBetween(from, to time.Time) float64 {
+	return float64(to.Unix()-from.Unix()) + float64(to.Nanosecond()-from.Nanosecond())/1e9
 }

@@ -1,0 +1,81 @@
+package datafile
+
+import (
+	"strings"
+
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/matfile"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/numpy"
+	"github.com/deepmod-go/deepmod/internal/fault"
+)
+
+// A format is named as inspect shows it.
+type format string
+
+const (
+	textFormat format = "text"
+	npyFormat  format = "NumPy"
+	matFormat  format = "MAT"
+)
+
+const useAnotherFormat = "save the data as CSV, .npy or .mat"
+
+// unreadFormats names the formats that scientists use and this package does not read.
+var unreadFormats = map[string]string{
+	".npz": ".npz", ".h5": "HDF5", ".hdf5": "HDF5", ".nc": "NetCDF", ".xlsx": "Excel",
+	".xls": "Excel 97", ".ods": "OpenDocument", ".parquet": "Parquet", ".json": "JSON", ".pkl": "pickle",
+	".zip": "zip", ".tar": "tar", ".bz2": "bzip2", ".xz": "xz", ".zst": "Zstandard",
+}
+
+// namedFormats lets a damaged file get its own format's message.
+var namedFormats = map[string]format{".npy": npyFormat, ".mat": matFormat}
+
+// format goes by the file's first bytes, and then by its name.
+func (f *file) format() (format, error) {
+	if name, unread := unreadFormats[extension(f.path)]; unread {
+		return "", fault.Input("%s: %s files are not supported; %s", f.name, name, useAnotherFormat)
+	}
+	switch start := f.peek(); {
+	case strings.HasPrefix(start, numpy.Magic):
+		return npyFormat, nil
+	case matfile.Version([]byte(start)) == matfile.Version5:
+		return matFormat, nil
+	}
+	if named, ok := namedFormats[extension(f.path)]; ok {
+		return named, nil
+	}
+	return textFormat, nil
+}
+
+// contents is what a file holds: a table in text, or else variables.
+type contents struct {
+	name      string
+	format    format
+	table     *table
+	variables []array.Variable
+}
+
+func readContents(path string, rules textRules) (c contents, err error) {
+	f, err := openFile(path)
+	if err != nil {
+		return c, err
+	}
+	defer f.close()
+	c.name = f.name
+	if c.format, err = f.format(); err != nil {
+		return c, err
+	}
+	if c.format == textFormat {
+		c.table, err = f.readText(rules)
+		return c, err
+	}
+	content, err := f.readAll()
+	if err != nil {
+		return c, err
+	}
+	parse := map[format]func([]byte) ([]array.Variable, error){npyFormat: numpy.Parse, matFormat: matfile.Parse}[c.format]
+	if c.variables, err = parse(content); err != nil {
+		return c, fault.Input("%s: %w", f.name, err)
+	}
+	return c, nil
+}
