@@ -41,6 +41,8 @@ type Data struct {
 	// numbers in a wide table's header, and in the files' names.
 	AcrossColumns string `yaml:"across_columns,omitempty"`
 	AcrossFiles   string `yaml:"across_files,omitempty"`
+	// Sheet names one of a workbook's sheets.
+	Sheet string `yaml:"sheet,omitempty"`
 
 	// Window keeps a range of each coordinate that it names, ends included.
 	Window map[string][2]float64 `yaml:"window,omitempty,flow"`
@@ -82,7 +84,7 @@ func (c *Config) validateSource() error {
 		return nil
 	case len(d.Inputs) > 0:
 		return c.fail("data.inputs", "names the known signals in a file, and does not go with simulate")
-	case d.Time+d.AcrossColumns+d.AcrossFiles != "" || len(d.Space)+len(d.Fields)+len(d.Axes)+len(d.Names) > 0:
+	case d.Time+d.AcrossColumns+d.AcrossFiles+d.Sheet != "" || len(d.Space)+len(d.Fields)+len(d.Axes)+len(d.Names) > 0:
 		return c.fail("data", "time, space, fields, axes, names and the like say how to read a file, and do not go with simulate")
 	}
 	_, err := c.model()
@@ -140,7 +142,7 @@ func (d Data) reading() ([]string, datafile.Options) {
 	}
 	return paths, datafile.Options{
 		Time: d.Time, Space: d.Space, Fields: d.Fields, Inputs: d.Inputs, Names: d.Names, Axes: d.Axes, Arrays: d.Arrays,
-		AcrossColumns: d.AcrossColumns, AcrossFiles: d.AcrossFiles,
+		AcrossColumns: d.AcrossColumns, AcrossFiles: d.AcrossFiles, Sheet: d.Sheet,
 	}
 }
 

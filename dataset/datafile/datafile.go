@@ -35,6 +35,8 @@ type Options struct {
 	// AcrossFiles names the coordinate whose values are the numbers in the files' names.
 	// The files are then one experiment.
 	AcrossFiles string
+	// Sheet names one of a workbook's sheets.
+	Sheet string
 }
 
 // Read reads the files into sorted data. Each table is an experiment, or

@@ -1,11 +1,14 @@
 package datafile
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/matfile"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/netcdf"
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/numpy"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/workbook"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
@@ -13,22 +16,30 @@ import (
 type format string
 
 const (
-	textFormat format = "text"
-	npyFormat  format = "NumPy"
-	matFormat  format = "MAT"
+	textFormat   format = "text"
+	npyFormat    format = "NumPy"
+	zipFormat    format = "zip" // one of the next two
+	npzFormat    format = "NumPy archive"
+	excelFormat  format = "Excel"
+	matFormat    format = "MAT"
+	netCDFFormat format = "NetCDF classic"
 )
 
-const useAnotherFormat = "save the data as CSV, .npy or .mat"
+const useAnotherFormat = "save the data as CSV, .npz, .mat or .xlsx"
 
 // unreadFormats names the formats that scientists use and this package does not read.
 var unreadFormats = map[string]string{
-	".npz": ".npz", ".h5": "HDF5", ".hdf5": "HDF5", ".nc": "NetCDF", ".xlsx": "Excel",
+	".h5": "HDF5", ".hdf5": "HDF5",
 	".xls": "Excel 97", ".ods": "OpenDocument", ".parquet": "Parquet", ".json": "JSON", ".pkl": "pickle",
 	".zip": "zip", ".tar": "tar", ".bz2": "bzip2", ".xz": "xz", ".zst": "Zstandard",
 }
 
 // namedFormats lets a damaged file get its own format's message.
-var namedFormats = map[string]format{".npy": npyFormat, ".mat": matFormat}
+var namedFormats = map[string]format{".npy": npyFormat, ".mat": matFormat, ".nc": netCDFFormat, ".npz": zipFormat, ".xlsx": zipFormat}
+
+var parsers = map[format]func([]byte) ([]array.Variable, error){
+	npyFormat: numpy.Parse, npzFormat: numpy.ParseArchive, matFormat: matfile.Parse, netCDFFormat: netcdf.Parse,
+}
 
 // format goes by the file's first bytes, and then by its name.
 func (f *file) format() (format, error) {
@@ -38,6 +49,10 @@ func (f *file) format() (format, error) {
 	switch start := f.peek(); {
 	case strings.HasPrefix(start, numpy.Magic):
 		return npyFormat, nil
+	case strings.HasPrefix(start, array.ZipMagic):
+		return zipFormat, nil
+	case netcdf.HasMagic(start):
+		return netCDFFormat, nil
 	case matfile.Version([]byte(start)) == matfile.Version5:
 		return matFormat, nil
 	}
@@ -73,8 +88,14 @@ func readContents(path string, rules textRules) (c contents, err error) {
 	if err != nil {
 		return c, err
 	}
-	parse := map[format]func([]byte) ([]array.Variable, error){npyFormat: numpy.Parse, matFormat: matfile.Parse}[c.format]
-	if c.variables, err = parse(content); err != nil {
+	if c.format == zipFormat && bytes.Contains(content, []byte(workbook.Marker)) {
+		c.format = excelFormat
+		c.table, err = readSheet(f.name, content, rules)
+		return c, err
+	} else if c.format == zipFormat {
+		c.format = npzFormat
+	}
+	if c.variables, err = parsers[c.format](content); err != nil {
 		return c, fault.Input("%s: %w", f.name, err)
 	}
 	return c, nil

@@ -1,7 +1,6 @@
 package datafile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -22,11 +21,6 @@ func write(t testing.TB, dir, name, content string) string {
 		t.Fatal(err)
 	}
 	return path
-}
-
-// parseBytes reads text from memory.
-func parseBytes(content []byte, rules textRules) (*table, error) {
-	return parseText(newChunker("fuzz.csv", bytes.NewReader(content), func(err error) error { return err }), rules, func(int) (int, error) { return 0, nil })
 }
 
 func mustRead(t testing.TB, options Options, paths ...string) (*dataset.Dataset, string) {

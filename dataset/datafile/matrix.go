@@ -61,7 +61,7 @@ func readArray(path string) (array.Array, []string, error) {
 	return a, nil, err
 }
 
-var matrixRules = textRules{matrixLayout, func(_ string, width int) ([]string, error) { return numbered(width), nil }}
+var matrixRules = textRules{arrange: matrixLayout, name: func(_ string, width int) ([]string, error) { return numbered(width), nil }}
 
 func (t *table) matrix() (a array.Array, names []string, err error) {
 	// A column with no name is the row numbers that pandas and R write.

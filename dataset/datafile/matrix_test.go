@@ -50,7 +50,7 @@ func FuzzTextMatrix(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte) {
 		var a array.Array
 		var names []string
-		table, err := parseBytes(content, matrixRules)
+		table, err := parseBytes("fuzz.csv", content, matrixRules)
 		if err == nil {
 			a, names, err = table.matrix()
 		}

@@ -97,7 +97,7 @@ func TestBadArraysNameTheCause(t *testing.T) {
 		"the array is empty":                                 floats("(0, 3)", nil),
 		"over the limit of 150 million":                      floats("(4294967296, 4294967296)", nil),
 		"not finite, at index 1":                             floats("(2,)", []float64{0, math.Inf(1)}),
-		`NumPy's type "|O"`:                                  npyText("|O", "False", "()", []byte("pickle")),
+		`NumPy's type "<U6"`:                                 npyText("<U6", "False", "()", []byte("pickle")),
 	} {
 		wantRefusal(t, want, Options{}, write(t, dir, "u.npy", content), positions, times)
 	}

@@ -21,6 +21,7 @@ const (
 type textRules struct {
 	arrange func(path string, head []line) (layout, error)
 	name    func(path string, width int) ([]string, error)
+	sheet   string // of a workbook
 }
 
 // sampleRules read a table of measurements.
@@ -28,6 +29,7 @@ func sampleRules(options Options) textRules {
 	return textRules{
 		func(path string, head []line) (layout, error) { return findLayout(path, head, options) },
 		func(path string, width int) ([]string, error) { return nameColumns(path, width, options) },
+		options.Sheet,
 	}
 }
 

@@ -178,7 +178,7 @@ func FuzzText(f *testing.F) {
 	f.Add([]byte(",1,2\n0,1,2\n1,3,4\n"), "t")
 	f.Fuzz(func(t *testing.T, content []byte, across string) {
 		options := Options{AcrossColumns: termName(across)}
-		table, err := parseBytes(content, sampleRules(options))
+		table, err := parseBytes("fuzz.csv", content, sampleRules(options))
 		checkValidOrRefused(t, table, options, err)
 	})
 }

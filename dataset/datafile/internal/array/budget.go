@@ -19,9 +19,9 @@ const MaxDeflation = 1032
 
 // The causes to give past a limit.
 var (
-	ErrTooManyBytes   = fmt.Errorf("the file unpacks to over the limit of %d GiB; save a part of the data", MaxBytes>>30)
-	ErrTooManyNumbers = fmt.Errorf("the file is over the limit of %d million numbers; save a part of the data", MaxNumbers/1_000_000)
-	errTooManyArrays  = fmt.Errorf("the file is over the limit of %d variables; save a part of the data", MaxVariables)
+	ErrTooManyBytes     = fmt.Errorf("the file unpacks to over the limit of %d GiB; save a part of the data", MaxBytes>>30)
+	ErrTooManyNumbers   = fmt.Errorf("the file is over the limit of %d million numbers; save a part of the data", MaxNumbers/1_000_000)
+	ErrTooManyVariables = fmt.Errorf("the file is over the limit of %d variables; save a part of the data", MaxVariables)
 )
 
 // A Budget counts what has been read of one file, before memory is taken for it.
@@ -58,7 +58,7 @@ func (b *Budget) Numbers(shape []int) (int, error) {
 func (b *Budget) Variable(path string) error {
 	const longestPath = 4096
 	if b.variables++; b.variables > MaxVariables {
-		return errTooManyArrays
+		return ErrTooManyVariables
 	} else if len(path) > longestPath {
 		return fmt.Errorf("a name is over the limit of %d bytes", longestPath)
 	}

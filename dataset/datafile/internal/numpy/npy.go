@@ -16,7 +16,8 @@ import (
 // Magic starts every .npy file.
 const Magic = "\x93NUMPY"
 
-// Parse reads a .npy file. A plain array is one variable with an empty path.
+// Parse reads a .npy file. A plain array is one variable with an empty path,
+// and a pickled dict or list is one for each member.
 // Parse may change content.
 func Parse(content []byte) ([]array.Variable, error) {
 	return parse("", content, new(array.Budget))
@@ -27,8 +28,18 @@ func parse(path string, content []byte, budget *array.Budget) ([]array.Variable,
 	if err != nil {
 		return nil, err
 	}
-	v, err := stored{strings.Trim(header.Descr.Type, "'"), header.Descr.Shape, array.Order(header.Descr.Fortran), data}.decode(path, budget)
-	return []array.Variable{v}, err
+	descr := strings.Trim(header.Descr.Type, "'")
+	if descr == "|O" {
+		return parsePickle(path, data, budget)
+	}
+	if err := budget.Variable(path); err != nil {
+		return nil, err
+	}
+	v, err := stored{descr, header.Descr.Shape, array.Order(header.Descr.Fortran), data}.decode(path, budget)
+	if err != nil {
+		return nil, err
+	}
+	return []array.Variable{v}, nil
 }
 
 // split reads the header, and returns the bytes that follow it.

@@ -1,0 +1,91 @@
+package array
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+)
+
+// An Attribute is a variable's metadata, in NetCDF and HDF5: numbers, or else text.
+type Attribute struct {
+	Type    Type
+	Numbers []float64
+	Text    string
+}
+
+// Attributes looks one up by name. One that is absent is zero.
+type Attributes func(name string) Attribute
+
+// defaultFills are what NetCDF puts where nothing was written. Bytes have none that counts as missing.
+var defaultFills = map[Type]float64{
+	"i2": -32767, "u2": 65535, "i4": -2147483647, "u4": 4294967295, "i8": -9223372036854775806, "u8": 18446744073709551614,
+	"f4": float64(float32(9.9692099683868690e+36)), "f8": 9.9692099683868690e+36,
+}
+
+// Unpack turns stored values into real ones, in place, by the attribute conventions
+// of the NetCDF User's Guide: missing values, the valid range, and scale and offset.
+func (attributes Attributes) Unpack(values []float64, stored Type, isNetCDF bool) {
+	isFloat := func(t Type) bool { return t == "f4" || t == "f8" }
+	wrap := 0.0 // what a negative number lacks, in a signed type that stands for an unsigned one
+	if attributes("_Unsigned").Text == "true" && stored[0] == 'i' {
+		wrap = math.Ldexp(1, 8*stored.Size())
+	}
+	asStored := func(value float64) float64 {
+		if stored == "f4" {
+			return float64(float32(value))
+		} else if value < 0 {
+			return value + wrap
+		}
+		return value
+	}
+	missing := slices.Concat(attributes("_FillValue").Numbers, attributes("missing_value").Numbers)
+	if fill, ok := defaultFills[stored]; ok && isNetCDF && wrap == 0 && attributes("_FillValue").Numbers == nil {
+		missing = append(missing, fill)
+	}
+	marks := missing[:min(len(missing), MaxMembers)]
+	for i, mark := range marks {
+		marks[i] = asStored(mark)
+	}
+	// Some writers give the range of packed integers in real units, which its type betrays.
+	bound := func(name string, index int, otherwise float64) float64 {
+		if a := attributes(name); index < len(a.Numbers) && (isFloat(stored) || !isFloat(a.Type)) {
+			return asStored(a.Numbers[index])
+		}
+		return otherwise
+	}
+	low, high := bound("valid_range", 0, bound("valid_min", 0, math.Inf(-1))), bound("valid_range", 1, bound("valid_max", 0, math.Inf(1)))
+	scale, offset := slices.Concat(attributes("scale_factor").Numbers, []float64{1})[0], slices.Concat(attributes("add_offset").Numbers, []float64{0})[0]
+	for i, value := range values {
+		if value = asStored(value); value < low || value > high || slices.Contains(marks, value) {
+			value = math.NaN()
+		}
+		values[i] = value*scale + offset
+	}
+}
+
+// Unit is what the attributes call the unit, if anything.
+func (attributes Attributes) Unit() string {
+	return cmp.Or(attributes("units").Text, attributes("unit").Text, attributes("Units").Text, attributes("UNITS").Text)
+}
+
+// WithDimensions names the dimensions of the shape that v was made with.
+func (v Variable) WithDimensions(names []string, shape []int) Variable {
+	for d, name := range names {
+		if shape[d] != 1 && len(v.Values) > 0 {
+			v.Dimensions = append(v.Dimensions, name)
+		}
+	}
+	return v
+}
+
+// WithoutBounds passes over the variables at the given paths, which hold the edges
+// of a coordinate's cells and would look like fields.
+func WithoutBounds(variables []Variable, isBounds map[string]bool) []Variable {
+	for i, v := range variables {
+		if isBounds[v.Path] {
+			variables[i] = Variable{Path: v.Path, Unusable: errors.New("holds the bounds of a coordinate")}
+		}
+	}
+	return variables
+}
