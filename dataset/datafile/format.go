@@ -2,9 +2,13 @@ package datafile
 
 import (
 	"bytes"
+	"cmp"
+	"io"
+	"os"
 	"strings"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/hdf5"
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/matfile"
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/netcdf"
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/numpy"
@@ -23,19 +27,22 @@ const (
 	excelFormat  format = "Excel"
 	matFormat    format = "MAT"
 	netCDFFormat format = "NetCDF classic"
+	hdf5Format   format = "HDF5"
 )
 
 const useAnotherFormat = "save the data as CSV, .npz, .mat or .xlsx"
 
 // unreadFormats names the formats that scientists use and this package does not read.
 var unreadFormats = map[string]string{
-	".h5": "HDF5", ".hdf5": "HDF5",
 	".xls": "Excel 97", ".ods": "OpenDocument", ".parquet": "Parquet", ".json": "JSON", ".pkl": "pickle",
 	".zip": "zip", ".tar": "tar", ".bz2": "bzip2", ".xz": "xz", ".zst": "Zstandard",
 }
 
 // namedFormats lets a damaged file get its own format's message.
-var namedFormats = map[string]format{".npy": npyFormat, ".mat": matFormat, ".nc": netCDFFormat, ".npz": zipFormat, ".xlsx": zipFormat}
+var namedFormats = map[string]format{
+	".npy": npyFormat, ".mat": matFormat, ".nc": netCDFFormat, ".h5": hdf5Format, ".hdf5": hdf5Format,
+	".npz": zipFormat, ".xlsx": zipFormat,
+}
 
 var parsers = map[format]func([]byte) ([]array.Variable, error){
 	npyFormat: numpy.Parse, npzFormat: numpy.ParseArchive, matFormat: matfile.Parse, netCDFFormat: netcdf.Parse,
@@ -51,6 +58,8 @@ func (f *file) format() (format, error) {
 		return npyFormat, nil
 	case strings.HasPrefix(start, array.ZipMagic):
 		return zipFormat, nil
+	case strings.HasPrefix(start, hdf5.Magic), strings.HasPrefix(start, "MATLAB") && matfile.Version([]byte(start)) == matfile.Version73:
+		return hdf5Format, nil
 	case netcdf.HasMagic(start):
 		return netCDFFormat, nil
 	case matfile.Version([]byte(start)) == matfile.Version5:
@@ -84,6 +93,10 @@ func readContents(path string, rules textRules) (c contents, err error) {
 		c.table, err = f.readText(rules)
 		return c, err
 	}
+	if c.format == hdf5Format {
+		c.variables, err = f.readHDF5()
+		return c, err
+	}
 	content, err := f.readAll()
 	if err != nil {
 		return c, err
@@ -99,4 +112,26 @@ func readContents(path string, rules textRules) (c contents, err error) {
 		return c, fault.Input("%s: %w", f.name, err)
 	}
 	return c, nil
+}
+
+// readHDF5 copies a pipe or a gzipped file first, because libhdf5 needs a plain file.
+func (f *file) readHDF5() ([]array.Variable, error) {
+	path := f.path
+	if !f.isRegular || f.isPacked {
+		plain, err := os.CreateTemp("", "deepmod-*.h5")
+		if err != nil {
+			return nil, err
+		}
+		path = plain.Name()
+		defer func() { _ = os.Remove(path) }() // there is nothing to do if it stays
+		_, err = io.Copy(plain, f)
+		if err := cmp.Or(err, plain.Close()); err != nil {
+			return nil, f.failed(err)
+		}
+	}
+	variables, err := hdf5.Read(path)
+	if err != nil {
+		return nil, fault.Input("%s: %w", f.name, err)
+	}
+	return variables, nil
 }

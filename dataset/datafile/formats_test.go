@@ -13,6 +13,7 @@ import (
 	vectors "gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/arraytest"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/hdf5"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/testdata"
 )
@@ -84,5 +85,21 @@ func TestThePickledDictObeysItsEquation(t *testing.T) {
 	}
 	if !(misfit < 0.05*size) {
 		t.Errorf("central differences miss the equation by %.2g", misfit/size)
+	}
+}
+
+func TestHDF5GivesTheSameData(t *testing.T) {
+	if _, _, err := Read([]string{"testdata/grid.h5"}, Options{}); errors.Is(err, hdf5.ErrNoLibrary) && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	for name, want := range map[string]string{"grid.h5": `field u [m/s] ("out.u"); u is [x,t]`, "netcdf4.nc": `space x [m] ("depth"); field u; u is [time,depth]`} {
+		path := filepath.Join("testdata", name)
+		if note := wantGrid(t, path); !strings.Contains(note, want) {
+			t.Error(note)
+		}
+		wantGrid(t, write(t, t.TempDir(), "unnamed", gzipped(string(arraytest.Content(t, path)))))
+	}
+	if data, note := mustRead(t, Options{Time: "/more/rows/a", Fields: []string{"b"}, Space: []string{}}, "testdata/grid.h5"); signature(data) != "b over t" {
+		t.Error(note)
 	}
 }
