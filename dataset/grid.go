@@ -131,7 +131,7 @@ func distinct(at []float64) []float64 {
 // onto lays the samples out on some axes, and reports whether they fill them.
 func (s Samples) onto(axes [][]float64, size int) ([]float64, bool) {
 	if len(s.Values) > size {
-		s = s.sorted() // so that replicates add up in one order
+		s = s.Sorted() // so that replicates add up in one order
 	}
 	values, counts, last := make([]float64, size), make([]int32, size), make([]int, len(axes))
 	for i, value := range s.Values {

@@ -10,18 +10,65 @@ import (
 // coordinates, time first, and then by value. Shuffled rows sort to the same
 // bits. Samples that are in order already are shared with d, not copied.
 func (d *Dataset) Sorted() *Dataset {
-	return d.mapSamples(func(_ int, s Samples) Samples { return s.sorted() })
+	return d.mapSamples(func(_ int, s Samples) Samples { return s.Sorted() })
 }
 
-func (s Samples) sorted() Samples {
+// Sorted is [Dataset.Sorted] for one field's samples.
+func (s Samples) Sorted() Samples {
 	for i := 1; i < len(s.Values); i++ {
 		if s.compare(i-1, i) > 0 {
-			order := indices(len(s.Values))
-			slices.SortFunc(order, s.compare)
-			return s.take(order)
+			return s.sortedCopy()
 		}
 	}
 	return s
+}
+
+// sortedCopy deals the samples into buckets by time, and sorts each. That is nearly linear
+// where times are spread evenly, and no slower than one sort where they are not.
+func (s Samples) sortedCopy() Samples {
+	const perBucket = 8
+	times := s.At[0]
+	starts, low := make([]int, len(times)/perBucket+2), slices.Min(times)
+	scale := float64(len(starts)-2) / (slices.Max(times) - low)
+	if notFinite(scale) || scale == 0 {
+		low, scale = 0, 0
+	}
+	bucket := func(time float64) int { return min(max(int((time-low)*scale), 0), len(starts)-2) }
+	for _, time := range times {
+		starts[bucket(time)+1]++
+	}
+	for b := range starts[1:] {
+		starts[b+1] += starts[b]
+	}
+	order := make([]int, len(times))
+	for i, time := range times {
+		b := bucket(time)
+		order[starts[b]] = i
+		starts[b]++
+	}
+	// Once copied, a bucket's samples lie together, and sort within the cache.
+	dealt, from := s.take(order), 0
+	var moved []float64
+	for _, to := range starts { // each start has moved to its bucket's end
+		rows := order[from:to]
+		for i := range rows {
+			rows[i] = from + i
+		}
+		slices.SortFunc(rows, dealt.compare)
+		for c := range len(dealt.At) + 1 {
+			column := dealt.Values
+			if c < len(dealt.At) {
+				column = dealt.At[c]
+			}
+			moved = moved[:0]
+			for _, row := range rows {
+				moved = append(moved, column[row])
+			}
+			copy(column[from:], moved)
+		}
+		from = to
+	}
+	return dealt
 }
 
 func (s Samples) compare(i, j int) int {

@@ -80,7 +80,7 @@ func parseFinite(text string) (float64, bool) {
 
 // parseComplex reads a number as Python, MATLAB, R or Julia prints it: (1+2j), 1 + 2i or 1+2im.
 func parseComplex(text string) (complex128, bool) {
-	if !complexText.MatchString(text) {
+	if !strings.ContainsAny(text, "ijIJ") || !complexText.MatchString(text) {
 		return 0, false
 	}
 	value, err := strconv.ParseComplex(respellComplex.Replace(strings.ToLower(text)), 128)

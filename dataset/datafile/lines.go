@@ -37,6 +37,9 @@ var spreadsheetErrors = []string{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!",
 // comment returns the line without its comment mark, and whether it had one.
 func (l line) comment() (text string, isComment bool) {
 	const marks = "#%`"
+	if first := l.text[0]; '+' <= first && first <= '9' { // most lines start with a number
+		return l.text, false
+	}
 	text = strings.TrimLeft(l.text, " \t")
 	if text == "" || strings.IndexByte(marks, text[0]) < 0 ||
 		slices.ContainsFunc(spreadsheetErrors, func(e string) bool { return strings.HasPrefix(text, e) }) {
@@ -64,10 +67,14 @@ func (s separator) split(row string, cells []string) ([]string, error) {
 	case s == blanks:
 		return slices.AppendSeq(cells, strings.FieldsSeq(row)), nil
 	}
-	for cell := range strings.SplitSeq(row, string(s)) {
-		cells = append(cells, strings.TrimSpace(cell))
+	// Cells are too short for strings.Index to pay.
+	start, mark := 0, s[0]
+	for i := range len(row) {
+		if row[i] == mark {
+			cells, start = append(cells, strings.TrimSpace(row[start:i])), i+1
+		}
 	}
-	return cells, nil
+	return append(cells, strings.TrimSpace(row[start:])), nil
 }
 
 func (s separator) splitQuoted(row string) ([]string, error) {

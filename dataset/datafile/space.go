@@ -1,11 +1,12 @@
 package datafile
 
 import (
-	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
@@ -94,58 +95,62 @@ func measureMotion(times, values []float64) motion {
 	}
 	// Stacked runs are different paths, so judge one alone.
 	longest := slices.MaxFunc(blocks, func(a, b span) int { return a.length() - b.length() })
-	groups := groupByTime(times[longest.start:longest.end], values[longest.start:longest.end])
+	times, values = times[longest.start:longest.end], values[longest.start:longest.end]
+	if !slices.IsSorted(times) {
+		sorted := dataset.Samples{At: [][]float64{times}, Values: values}.Sorted()
+		times, values = sorted.At[0], sorted.Values
+	}
 
 	// Samples at one time have no order, so take the mean step over all orders.
 	var all, previous moments
 	var steps float64
-	var distinctAtTimes int
-	distinct := map[float64]bool{}
-	for i, group := range groups {
+	var groups, distinctAtTimes int
+	for group := range groupsByTime(times, values) {
 		var here moments
 		for j, value := range group {
 			here.add(value)
 			all.add(value)
 			if j == 0 || value != group[j-1] {
 				distinctAtTimes++
-				distinct[value] = true
 			}
 		}
 		steps += 2 * here.squares
-		if shift := here.mean - previous.mean; i > 0 {
+		if shift := here.mean - previous.mean; groups > 0 {
 			steps += shift*shift + here.squares/here.count + previous.squares/previous.count
 		}
-		previous = here
+		previous, groups = here, groups+1
 	}
-	m := motion{perTime: float64(distinctAtTimes) / float64(len(groups)), roughness: steps / (2 * all.squares)}
-	m.onGrid = m.perTime >= 2 && 2*len(distinct) <= distinctAtTimes && m.roughness > 0.9
+	m := motion{perTime: float64(distinctAtTimes) / float64(groups), roughness: steps / (2 * all.squares)}
+	m.onGrid = m.perTime >= 2 && m.roughness > 0.9 && hasFewValues(groupsByTime(times, values), distinctAtTimes/2)
 	return m
 }
 
-// groupByTime returns the sorted values at each time, in order of time.
-func groupByTime(times, values []float64) [][]float64 {
-	rows := make([]int, 0, len(times))
-	for row, value := range values {
-		if !math.IsNaN(value) {
-			rows = append(rows, row)
+// groupsByTime yields the sorted values at each time, in a buffer that it uses again. The times must be in order.
+func groupsByTime(times, values []float64) iter.Seq[[]float64] {
+	return func(yield func([]float64) bool) {
+		var group []float64
+		for start, end := 0, 0; start < len(times); start = end {
+			for end < len(times) && times[end] == times[start] {
+				end++
+			}
+			group = append(group[:0], values[start:end]...)
+			if slices.Sort(group); !yield(group) {
+				return
+			}
 		}
 	}
-	slices.SortFunc(rows, func(a, b int) int {
-		if times[a] != times[b] {
-			return cmp.Compare(times[a], times[b])
-		}
-		return cmp.Compare(values[a], values[b])
-	})
-	sorted := make([]float64, len(rows))
-	var groups [][]float64
-	start := 0
-	for i, row := range rows {
-		sorted[i] = values[row]
-		if i+1 == len(rows) || times[rows[i+1]] != times[row] {
-			groups, start = append(groups, sorted[start:i+1]), i+1
+}
+
+// hasFewValues reports whether the groups have no more than so many distinct values among them.
+func hasFewValues(groups iter.Seq[[]float64], most int) bool {
+	var met, previous []float64
+	for group := range groups {
+		if !slices.Equal(group, previous) {
+			met, previous = append(met, group...), append(previous[:0], group...)
 		}
 	}
-	return groups
+	slices.Sort(met)
+	return len(slices.Compact(met)) <= most
 }
 
 // moments are Welford's running mean and sum of squared deviations.

@@ -3,6 +3,8 @@ package datafile
 import (
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -199,16 +201,29 @@ func checkValidOrRefused(t *testing.T, table *table, options Options, err error)
 }
 
 func BenchmarkReadCSV(b *testing.B) {
-	var text strings.Builder
-	text.WriteString("t,x,u\n")
-	for i := range 256_000 {
-		t, x := 0.4*float64(i/1024), 0.098174770424681*float64(i%1024)
-		fmt.Fprintf(&text, plainRow, t, x, field(t, x)/3)
-	}
-	path := write(b, b.TempDir(), "grid.csv", text.String())
-	b.SetBytes(int64(text.Len()))
-	b.ReportAllocs()
-	for b.Loop() {
-		mustRead(b, Options{}, path)
+	const times, positions = 1000, 1000
+	shuffled := rand.New(rand.NewPCG(1, 2)).Perm(times * positions)
+	for _, c := range []struct {
+		name, format string
+		point        func(row int) int
+	}{
+		{"by time", plainRow, func(row int) int { return row }},
+		{"by time, 6 digits", "%.6g,%.6g,%.6g\n", func(row int) int { return row }},
+		{"by position", plainRow, func(row int) int { return row%times*positions + row/times }},
+		{"shuffled", plainRow, func(row int) int { return shuffled[row] }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			text := []byte("t,x,u\n")
+			for row := range times * positions {
+				t, x := 0.4*float64(c.point(row)/positions), 0.098174770424681*float64(c.point(row)%positions)
+				text = fmt.Appendf(text, c.format, t, x, math.Sin(x-2*t))
+			}
+			path := write(b, b.TempDir(), "grid.csv", string(text))
+			b.SetBytes(int64(len(text)))
+			b.ReportAllocs()
+			for b.Loop() {
+				mustRead(b, Options{}, path)
+			}
+		})
 	}
 }

@@ -24,6 +24,8 @@ type textColumn struct {
 	// a number whose comma cannot be a thousands separator.
 	point       cell
 	surelyComma bool
+	lastNumber  string
+	lastValue   float64
 }
 
 // A cell is kept for messages. Its line is 0 if there was none.
@@ -38,7 +40,16 @@ type dateCell struct {
 }
 
 func (c *textColumn) add(text string, line int) {
+	// A coordinate repeats from row to row, and comparing costs less than parsing.
+	if text == c.lastNumber && text != "" {
+		c.count[number]++
+		c.values = append(c.values, c.lastValue)
+		return
+	}
 	value, k := parseCell(text)
+	if k == number {
+		c.lastNumber, c.lastValue = text, value
+	}
 	if c.count[k]++; c.count[k] == 1 {
 		c.first[k] = cell{line, strings.Clone(text)}
 	}

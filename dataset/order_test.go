@@ -1,0 +1,29 @@
+package dataset
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestSortedIsAPlainSort(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		// From ties to times whose range overflows.
+		value := rapid.OneOf(rapid.SampledFrom([]float64{0, 1, 2}), rapid.Float64Range(0, 3), rapid.Float64())
+		if rapid.Bool().Draw(t, "narrow") {
+			value = rapid.OneOf(rapid.SampledFrom([]float64{0, 1, 2}), rapid.Float64Range(0, 3))
+		}
+		rows := rapid.SliceOfN(rapid.SliceOfN(value, 3, 3), 30, 80).Draw(t, "rows")
+		s := Samples{At: make([][]float64, 2)}
+		for _, row := range rows {
+			s.At[0], s.At[1], s.Values = append(s.At[0], row[0]), append(s.At[1], row[1]), append(s.Values, row[2])
+		}
+		s = s.Sorted()
+		for i, row := range slices.SortedFunc(slices.Values(rows), slices.Compare) {
+			if got := []float64{s.At[0][i], s.At[1][i], s.Values[i]}; !slices.Equal(got, row) {
+				t.Fatalf("sample %d is %v, want %v", i, got, row)
+			}
+		}
+	})
+}
