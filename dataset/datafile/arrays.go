@@ -1,7 +1,7 @@
 package datafile
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -36,7 +36,7 @@ func tableOfVariables(path string, variables []array.Variable, options Options) 
 		}
 		t.passedOver = append(t.passedOver, c)
 	}
-	shortenPaths(t.columns)
+	shortenPaths(t.columns, options)
 	return t, nil
 }
 
@@ -78,16 +78,20 @@ func sliceOf(matrix array.Array, dimension, index int) array.Array {
 	return slice
 }
 
-// shortenPaths calls a member of a struct by its own name, if nothing else has it.
-func shortenPaths(columns []*column) {
+// shortenPaths calls a member of a struct by its own name, if nothing else has it. Where
+// time lies outside any struct, so do the other coordinates, and a setting named x is none.
+func shortenPaths(columns []*column, options Options) {
+	hasTime := slices.ContainsFunc(columns, func(c *column) bool { return c.depth() == 0 && isTimeName(c.label, options.Time) })
 	own := func(c *column) string { return c.label[strings.LastIndex(c.label, ".")+1:] }
 	uses := map[string]int{}
 	for _, c := range columns {
 		uses[strings.ToLower(own(c))]++
 	}
 	for _, c := range columns {
-		if c.nameless = c.depth() > 0 && isColumnNumber(own(c)); !c.nameless && uses[strings.ToLower(own(c))] == 1 {
-			c.header = own(c)
+		name := own(c)
+		misleads := hasTime && (isSpaceName(name) || isTimeName(name, ""))
+		if c.nameless = c.depth() > 0 && isColumnNumber(name); !c.nameless && !misleads && uses[strings.ToLower(name)] == 1 {
+			c.header = name
 		}
 	}
 }
@@ -116,19 +120,33 @@ func (t *table) alignArrays(options Options) (Options, error) {
 		t.keepOnly(onGrid, g)
 		return t.expandGrid(g, options)
 	}
-	// Arrays of one shape are columns already: scattered samples, or full meshes.
-	isAlike := func(c *column) bool { return c != clock && slices.Equal(c.Shape, clock.Shape) }
+	return options, t.keepAlike(g, others, len(chosen.fields) > 0)
+}
+
+// keepAlike keeps the arrays with the shape of time, which are columns already:
+// scattered samples, or full meshes. The others are those that are not in g.
+func (t *table) keepAlike(g grid, others []*column, hasFields bool) error {
+	clock := g[0]
+	isAlike := func(c *column) bool {
+		isElsewhere := c.dimensions != nil && clock.dimensions != nil && !slices.Equal(c.dimensions, clock.dimensions)
+		return c != clock && slices.Equal(c.Shape, clock.Shape) && !isElsewhere
+	}
 	alike := t.where(isAlike)
-	isChosen := len(chosen.fields) > 0 || slices.ContainsFunc(others, func(c *column) bool { return c.picked })
+	depth := math.MaxInt
+	if len(alike) > 0 {
+		depth = leastDepth(alike)
+	}
+	isChosen := hasFields || slices.ContainsFunc(others, func(c *column) bool { return c.picked })
 	for _, c := range slices.Concat(others, g[1:]) {
 		// An array that runs along time, or an axis with nothing on it, hints at a grid that was not understood.
 		hints := !c.IsVector() && slices.Contains(c.Shape, len(clock.Values)) || slices.Contains(g, c) || len(alike) == 0 && !c.IsVector()
-		if !isAlike(c) && (c.required || hints && !isChosen) {
-			return options, t.misfit(c, g)
+		isDeeper := c.depth() > depth
+		if !isAlike(c) && (c.required || hints && !isChosen && !isDeeper) {
+			return t.misfit(c, g)
 		}
 	}
 	t.keepOnly(alike, grid{clock})
-	return options, nil
+	return nil
 }
 
 // keepOnly keeps the coordinates, what the user asked for, and those candidates
@@ -136,7 +154,7 @@ func (t *table) alignArrays(options Options) (Options, error) {
 func (t *table) keepOnly(candidates []*column, g grid) {
 	kept := map[*column]bool{}
 	if len(candidates) > 0 {
-		least := slices.MinFunc(candidates, func(a, b *column) int { return cmp.Compare(a.depth(), b.depth()) }).depth()
+		least := leastDepth(candidates)
 		for _, c := range candidates {
 			kept[c] = c.depth() == least
 		}
@@ -144,10 +162,18 @@ func (t *table) keepOnly(candidates []*column, g grid) {
 	t.passOver(func(c *column) bool { return !kept[c] && !c.required && !slices.Contains(g, c) })
 }
 
+func leastDepth(columns []*column) int {
+	return slices.MinFunc(columns, func(a, b *column) int { return a.depth() - b.depth() }).depth()
+}
+
 func (t *table) misfit(c *column, g grid) error {
 	advice := ""
 	if len(g) == 1 && g[0].IsVector() && !c.IsVector() {
 		advice = "; name its other axes: --set 'data.space=[NAME]', or 'data.space=[]' if it holds the states of an ODE"
 	}
-	return fault.Input("%s: %s is an array of %s, but %s%s", t.source, c.header, c.Size(), g.lengths(), advice)
+	size := c.Size()
+	if c.dimensions != nil {
+		size += " along " + strings.Join(c.dimensions, ", ")
+	}
+	return fault.Input("%s: %s is an array of %s, but %s%s", t.source, c.header, size, g.lengths(), advice)
 }

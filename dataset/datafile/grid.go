@@ -112,6 +112,10 @@ func (g grid) points() float64 {
 
 // fits reports whether an array has a value for each point, in some order.
 func (g grid) fits(c *column) bool {
+	// Lengths that agree by chance do not overrule the names of dimensions.
+	if len(c.dimensions) > 1 && !slices.ContainsFunc(g, func(axis *column) bool { return axis.dimensions == nil }) {
+		return len(g.statedOrder(c)) == len(g)
+	}
 	sameLengths := slices.Equal(slices.Sorted(slices.Values(c.Shape)), slices.Sorted(slices.Values(g.shape())))
 	return g.points() == float64(len(c.Values)) && (sameLengths || c.IsVector())
 }

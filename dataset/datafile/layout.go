@@ -123,7 +123,8 @@ func rowsOfData(head []line, sep separator) []row {
 				texts++
 			}
 		}
-		if values >= 2 {
+		// A wide table's header has numbers too.
+		if values >= 2 && (texts != 1 || !isTimeName(cells[0], "") || !arePositions(withoutTrailingBlanks(cells)[1:])) {
 			rows = append(rows, row{i, rowShape{len(cells), texts}, len(withoutTrailingBlanks(cells))})
 		}
 	}

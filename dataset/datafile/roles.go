@@ -106,7 +106,7 @@ func (t *table) candidates(chosen roles, options Options) (positions, others []*
 		case runLabel.MatchString(c.header) && len(c.Values) == len(chosen.time.Values) && labelsBlocks(c.Values, timeBlocks(chosen.time.Values)):
 		case options.Space == nil && isSpaceName(c.header):
 			positions = append(positions, c)
-		case len(options.Fields) == 0 && c.content == holdsNumbers:
+		case len(options.Fields) == 0 && c.content == holdsNumbers && !c.isAside:
 			others = append(others, c)
 		}
 	}

@@ -105,7 +105,7 @@ func finishColumns(path string, columns []textColumn, units []string) []*column 
 	for i, c := range columns {
 		finished[i] = newColumn(c.header, i, array.Array{Values: c.values})
 		finished[i].content = c.content()
-		if i < len(units) && finished[i].unit == "" {
+		if i < len(units) && finished[i].unit == "" && units[i] != "-" {
 			finished[i].unit = cmp.Or(unitOf(units[i]), units[i])
 		}
 		if c.imaginary != nil {

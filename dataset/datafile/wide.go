@@ -146,7 +146,7 @@ func (t *table) melt(families []family, others []*column, across string, acrossT
 		return a.Gather([]int{rows, len(slots)}, []int{rowStride, slotStride})
 	}
 	for _, c := range others {
-		c.Array = spread(c.Array, 1, 0)
+		c.Array, c.isAside = spread(c.Array, 1, 0), true
 	}
 	positions := make([]float64, len(slots))
 	for i, s := range slots {

@@ -70,12 +70,16 @@ func TestWideTables(t *testing.T) {
 	if got := fmt.Sprint(signature(data), data.Units, s[0], s[1], s[2].Values); got != "h, v, f over t, zmap[h:K z:m] {[[0 0 1] [1 2 1]] [1 2 5]} {[[0 0 1 1] [2 3 2 3]] [3 4 7 8]} [9 9 9 8 8 8]" {
 		t.Errorf("%s: %s", note, got)
 	}
+	if _, note := readText(t, "t,0,1,mean\n0,1,2,1.5\n1,3,4,3.5\n", Options{}); !strings.Contains(note, `field u; a column for each of 2 values of x; not used: "mean"`) {
+		t.Error(note)
+	}
 	if data, _ := readText(t, "t,u_1,u_2\n0,1,2\n1,3,4\n", Options{}); signature(data) != "u1, u2 over t" {
 		t.Errorf("numbered fields gave %s", signature(data))
 	}
 	dir := t.TempDir()
 	wantRefusal(t, "--set data.across_columns=x", Options{}, write(t, dir, "a.csv", wideText("", "%g", false)))
 	wantRefusal(t, "a first row of positions", Options{AcrossColumns: "x"}, write(t, dir, "a.csv", "0,1,5,2\n1,2,3,4\n"))
+	wantRefusal(t, `:2: column "1": "(2)" is not`, Options{}, write(t, dir, "a.csv", "t,0,1\n0,1,(2)\n1,3,(4)\n"))
 	wantRefusal(t, "differ in one number", Options{AcrossColumns: "x"}, write(t, dir, "a.csv", "t,a,b\n1,2,3\n"))
 	wantRefusal(t, `a.csv:7: column "0": "1.2.3" is not a number`, Options{}, write(t, dir, "a.csv", plain+"2,1,1,1.2.3,1\n"))
 }
