@@ -40,33 +40,34 @@ func (s Samples) sortedCopy() Samples {
 	for b := range starts[1:] {
 		starts[b+1] += starts[b]
 	}
-	order := make([]int, len(times))
+	from, columns := append([][]float64{s.Values}, s.At...), make([][]float64, len(s.At)+1)
+	for c := range columns {
+		columns[c] = make([]float64, len(times))
+	}
 	for i, time := range times {
 		b := bucket(time)
-		order[starts[b]] = i
+		for c, column := range columns {
+			column[starts[b]] = from[c][i]
+		}
 		starts[b]++
 	}
-	// Once copied, a bucket's samples lie together, and sort within the cache.
-	dealt, from := s.take(order), 0
+	// A bucket's samples now lie together, and sort within the cache.
+	dealt, start := Samples{Values: columns[0], At: columns[1:]}, 0
+	var rows []int
 	var moved []float64
-	for _, to := range starts { // each start has moved to its bucket's end
-		rows := order[from:to]
-		for i := range rows {
-			rows[i] = from + i
+	for _, end := range starts { // each start has moved to its bucket's end
+		for rows = rows[:0]; start+len(rows) < end; {
+			rows = append(rows, start+len(rows))
 		}
 		slices.SortFunc(rows, dealt.compare)
-		for c := range len(dealt.At) + 1 {
-			column := dealt.Values
-			if c < len(dealt.At) {
-				column = dealt.At[c]
-			}
+		for _, column := range columns {
 			moved = moved[:0]
 			for _, row := range rows {
 				moved = append(moved, column[row])
 			}
-			copy(column[from:], moved)
+			copy(column[start:], moved)
 		}
-		from = to
+		start = end
 	}
 	return dealt
 }

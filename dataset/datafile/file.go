@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,6 +36,7 @@ type file struct {
 	opened     *os.File
 	isRegular  bool // it can be opened again
 	isPacked   bool
+	mayBeHuge  bool  // it is packed, and could be past a limit
 	size       int64 // what it is expected to hold; 0 if that is not known
 }
 
@@ -76,6 +78,8 @@ func (f *file) start() error {
 	} else if f.size > array.MaxBytes {
 		return fault.Input("%s is cut short, or else %w", f.name, array.ErrTooManyBytes)
 	}
+	// A number takes two bytes at least, and the size is stored modulo 4 GiB.
+	f.mayBeHuge = f.isRegular && (f.size >= 2*array.MaxNumbers || array.MaxDeflation*info.Size() >= 1<<32)
 	unpacked, err := gzip.NewReader(f.Reader)
 	if err != nil {
 		return f.failed(err)
@@ -97,6 +101,11 @@ func (f *file) peek() string {
 }
 
 func (f *file) readAll() ([]byte, error) {
+	if f.mayBeHuge { // so unpack it once without keeping it
+		if _, err := countRows(f.path, math.MaxInt); err != nil {
+			return nil, err
+		}
+	}
 	content := bytes.NewBuffer(make([]byte, 0, f.size+bytes.MinRead))
 	if _, err := content.ReadFrom(f); err != nil {
 		return nil, f.failed(err)

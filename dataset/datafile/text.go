@@ -35,8 +35,8 @@ func sampleRules(options Options) textRules {
 
 func (f *file) readText(rules textRules) (*table, error) {
 	return parseText(newChunker(f.name, f, f.failed), rules, func(width int) (int, error) {
-		// Unpacking twice pays only where the limit may be passed; a number takes two bytes at least.
-		if !f.isRegular || f.isPacked && f.size < 2*array.MaxNumbers {
+		// Unpacking twice pays only where the limit may be passed.
+		if !f.isRegular || f.isPacked && !f.mayBeHuge {
 			return 0, nil
 		}
 		rows, err := countRows(f.path, array.MaxNumbers/width)

@@ -7,10 +7,12 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
@@ -226,4 +228,15 @@ func BenchmarkReadCSV(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestShortNumbersAreParsedAsStrconvDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for _, text := range rapid.SliceOfN(rapid.StringMatching(`-?\d{0,14}\.?\d{0,14}|[-.\d/:e]{0,5}`), 30, 30).Draw(t, "texts") {
+			want, err := strconv.ParseFloat(text, 64)
+			if got, ok := parseShort(text); ok && (err != nil || math.Float64bits(got) != math.Float64bits(want)) {
+				t.Fatalf("%q gives %g, want %g, %v", text, got, want, err)
+			}
+		}
+	})
 }
