@@ -26,7 +26,7 @@ func nameArrayFiles(paths []string, options Options) (map[string]string, error) 
 	inEvery := func(part string) bool {
 		return !slices.ContainsFunc(parts, func(other []string) bool { return !slices.Contains(other, part) })
 	}
-	isTime := func(name string) bool { return isTimeName(name, options.Time) }
+	isTime := func(name string) bool { return isTimeName(name, options.timeHeader()) }
 	names := make([]string, len(paths))
 	for i := range paths {
 		own := slices.DeleteFunc(slices.Clone(parts[i]), func(part string) bool { return !isWord(part) || inEvery(part) })

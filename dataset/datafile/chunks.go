@@ -42,7 +42,8 @@ func newChunker(name string, reader io.Reader, failed func(error) error) *chunke
 
 // fill replaces c with the next chunk, which is empty past the end.
 func (r *chunker) fill(c *chunk) error {
-	buffer, end := append(c.bytes[:0], r.rest...), 0
+	buffer, end := c.bytes[:0], 0
+	buffer = append(buffer, r.rest...)
 	for end == 0 && !r.ended {
 		if len(buffer) > maxLineBytes {
 			return lineTooLong(r.name, r.lines+1)

@@ -40,7 +40,7 @@ func TestGzipAndStandardInput(t *testing.T) {
 			_, _ = feed.WriteString(content) // a failure shows as missing data
 			feed.Close()
 		}()
-		os.Stdin = pipe //nolint:reassign // It is what the test is about.
+		os.Stdin = pipe
 		data, note := mustRead(t, Options{}, StandardInput)
 		pipe.Close()
 		if wantSame(t, data, gridData()); !strings.HasPrefix(note, "standard input: 20 samples") {

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -56,6 +57,14 @@ func TestACutFileIsRefused(t *testing.T) {
 				t.Errorf("%s, cut at %d: %v", name, cut, err)
 			}
 		}
+	}
+}
+
+func TestAWrongChecksumIsRefused(t *testing.T) {
+	for _, name := range []string{"grid.xlsx", "grid.npz"} {
+		content := arraytest.Content(t, filepath.Join("testdata", name))
+		content[bytes.LastIndex(content, []byte("PK\x01\x02"))+16]++ // in the last member's entry in the directory
+		wantRefusal(t, "damaged", Options{}, write(t, t.TempDir(), name, string(content)))
 	}
 }
 

@@ -154,7 +154,7 @@ func (t *table) melt(families []family, others []*column, across string, acrossT
 	}
 	coordinate := &column{Array: spread(array.Array{Values: positions}, 0, 1), header: across, label: across, isSpace: !acrossTime}
 	coordinate.unit = cmp.Or(unitOf(across), families[0].positionUnit())
-	t.columns = append(others, coordinate)
+	t.columns = append(slices.Clone(others), coordinate)
 	for i, f := range families {
 		field := f.stack(held[i], slots, rows)
 		if field.header == "" || sameName(across, field.header) {

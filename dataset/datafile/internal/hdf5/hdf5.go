@@ -28,7 +28,6 @@ const (
 	workerVariable = "DEEPMOD_HDF5_WORKER"
 	// LibraryVariable lets a user say where libhdf5 is.
 	LibraryVariable = "DEEPMOD_LIBHDF5"
-	timeLimit       = 2 * time.Minute
 )
 
 // ErrNoLibrary says what to install.
@@ -86,6 +85,12 @@ func Read(path string) ([]array.Variable, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the HDF5 reader: %w", err)
 	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	// A megabyte can unpack to a gigabyte.
+	timeLimit := min(15*time.Second+time.Duration(info.Size()/50_000)*time.Second, 5*time.Minute)
 	ctx, stop := context.WithTimeout(context.Background(), timeLimit)
 	defer stop()
 	worker := exec.CommandContext(ctx, self)

@@ -27,7 +27,10 @@ func readOrSkip(t *testing.T, path string) ([]array.Variable, error) {
 	return variables, err
 }
 
-func shared(t *testing.T, name string) string { return testdata.Path(t, "data/formats/"+name) }
+func shared(t *testing.T, name string) string {
+	t.Helper()
+	return testdata.Path(t, "data/formats/"+name)
+}
 
 func TestSmallFiles(t *testing.T) {
 	for name, want := range map[string]string{

@@ -29,6 +29,8 @@ type groupInfo struct {
 
 // A library has a field for each function in use, under its own name. They are
 // those whose signatures are the same in every version from 1.10 on.
+//
+//nolint:revive // The names are libhdf5's.
 type library struct {
 	H5open  func() int32
 	H5Fopen func(path string, flags uint32, access id) id

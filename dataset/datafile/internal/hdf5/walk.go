@@ -212,7 +212,7 @@ func (w *walker) references(b block, depth int, pathOf func(int) string) error {
 	}
 	references, err := read[uint64](w, b, w.H5T_STD_REF_OBJ_g)
 	if err != nil {
-		return w.add(array.Other(b.path, "of another type")) //nolint:nilerr // Such as references to regions, which MATLAB does not write.
+		return w.add(array.Other(b.path, "of another type")) // such as references to regions, which MATLAB does not write
 	}
 	for i := range references {
 		if references[i] == 0 {

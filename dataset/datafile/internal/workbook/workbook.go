@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"regexp"
 	"strconv"
@@ -35,7 +36,7 @@ var plainCell = strings.NewReplacer("\t", " ", "\n", " ", "\r", " ", "\x00", " "
 
 // Read returns the sheet of a name or, with no name, the only one that has rows of numbers.
 func Read(content []byte, name string) (found Sheet, err error) {
-	if _, err := new(array.Budget).OpenZip(content); err != nil {
+	if err := checkArchive(content); err != nil {
 		return found, err
 	}
 	defer func() {
@@ -74,6 +75,24 @@ func Read(content []byte, name string) (found Sheet, err error) {
 		return found, fmt.Errorf("data.sheet names %q, but the sheets are %q", name, book.GetSheetList())
 	}
 	return found, errors.New("no sheet has rows of numbers; a formula has a value only once a spreadsheet program has saved it")
+}
+
+// checkArchive tests every checksum, because excelize reads a damaged member as far as it goes.
+func checkArchive(content []byte) error {
+	archive, err := new(array.Budget).OpenZip(content)
+	if err != nil {
+		return err
+	}
+	for _, member := range archive.File {
+		stream, err := member.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, stream)
+		}
+		if err != nil {
+			return fmt.Errorf("%.40q: %w", member.Name, array.ErrDamaged)
+		}
+	}
+	return nil
 }
 
 type sheetReader struct {
