@@ -50,7 +50,8 @@ func wantRefusal(t *testing.T, want string, options Options, paths ...string) {
 
 func wantSame(t *testing.T, got, want *dataset.Dataset) {
 	t.Helper()
-	if !reflect.DeepEqual(got, want) {
+	unitless := *got
+	if unitless.Units = want.Units; !reflect.DeepEqual(&unitless, want) {
 		t.Errorf("got  %.300s\nwant %.300s", fmt.Sprint(*got), fmt.Sprint(*want))
 	}
 }

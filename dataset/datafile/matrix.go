@@ -7,42 +7,33 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
-// ReadMatrix reads a matrix with no missing value: a text table, a .npy file, or a
-// MAT file with one array. A vector is one column. A column's name is its header
+// ReadMatrix reads a matrix with no missing value: a table, or a file that holds one
+// array. A vector is one column. A column's name is its header
 // or, without one, its number from 0.
 func ReadMatrix(path string) (matrix *mat.Dense, names []string, err error) {
-	content, err := readFile(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	var a array
-	switch {
-	case isNPY(path):
-		a, err = parseNPY(path, content)
-	case isMAT(path):
-		a, err = onlyArray(path, content)
-	default:
-		a, names, err = parseTextMatrix(path, content)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
+	a, names, err := readArray(path)
 	width := 1
-	if len(a.shape) > 2 || len(a.values) == 0 {
-		return nil, nil, fault.Input("%s is an array of %s, and not a matrix", path, a.size())
-	} else if len(a.shape) == 2 {
-		width = a.shape[1]
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case len(a.Shape) > 2 || len(a.Values) == 0:
+		return nil, nil, fault.Input("%s is an array of %s, and not a matrix", path, a.Size())
+	case a.Imaginary != nil:
+		return nil, nil, complexMatrix(path)
+	case len(a.Shape) == 2:
+		width = a.Shape[1]
 	}
 	if names == nil {
 		names = numbered(width)
 	}
-	if i := slices.IndexFunc(a.values, math.IsNaN); i >= 0 {
+	if i := slices.IndexFunc(a.Values, math.IsNaN); i >= 0 {
 		return nil, nil, fault.Input("%s: row %d of column %s is missing; leave that row out of both files", path, i/width+1, quote(names[i%width]))
 	}
-	return mat.NewDense(len(a.values)/width, width, a.values), names, nil
+	return mat.NewDense(len(a.Values)/width, width, a.Values), names, nil
 }
 
 func numbered(count int) []string {
@@ -53,36 +44,45 @@ func numbered(count int) []string {
 	return names
 }
 
-func onlyArray(path string, content []byte) (array, error) {
-	arrays, _, err := arraysOfMAT(path, content, Options{})
-	if err != nil {
-		return array{}, err
-	}
-	if len(arrays) > 1 {
-		return array{}, fault.Input("%s has %d arrays; save each in a file of its own", path, len(arrays))
-	}
-	return arrays[0].array, nil
+func complexMatrix(path string) error {
+	return fault.Input("%s is complex; stack the real and imaginary parts as rows of one real matrix", path)
 }
 
-func parseTextMatrix(path string, content []byte) (a array, names []string, err error) {
-	t, err := parseText(path, content, matrixLayout, func(width int) ([]string, error) { return numbered(width), nil })
+// readArray reads a file's one array. For a table, it also returns the columns' names.
+func readArray(path string) (array.Array, []string, error) {
+	c, err := readContents(path, matrixRules)
 	if err != nil {
-		return array{}, nil, err
+		return array.Array{}, nil, err
 	}
+	if c.table != nil {
+		return c.table.matrix()
+	}
+	a, err := onlyArray(c.name, c.variables)
+	return a, nil, err
+}
+
+var matrixRules = textRules{arrange: matrixLayout, name: func(_ string, width int) ([]string, error) { return numbered(width), nil }}
+
+func (t *table) matrix() (a array.Array, names []string, err error) {
 	// A column with no name is the row numbers that pandas and R write.
 	columns := t.where(func(c *column) bool { return c.header != "" })
 	for _, c := range columns {
 		if c.err != nil {
-			return array{}, nil, c.err
+			return array.Array{}, nil, c.err
+		}
+		if c.Imaginary != nil {
+			return array.Array{}, nil, complexMatrix(t.source)
 		}
 		names = append(names, c.header)
 	}
-	for i := 0; len(columns) > 0 && i < len(columns[0].values); i++ {
+	for i := 0; len(columns) > 0 && i < len(columns[0].Values); i++ {
 		for _, c := range columns {
-			a.values = append(a.values, c.values[i])
+			a.Values = append(a.Values, c.Values[i])
 		}
 	}
-	a.shape = []int{len(a.values) / max(len(columns), 1), len(columns)}
+	if a.Shape = []int{len(a.Values) / max(len(columns), 1), len(columns)}; len(columns) == 1 {
+		a.Shape = a.Shape[:1]
+	}
 	return a, names, nil
 }
 
@@ -90,7 +90,7 @@ func parseTextMatrix(path string, content []byte) (a array, names []string, err 
 // table of samples, a matrix may have one column, or a column whose name is the term 1.
 func matrixLayout(path string, head []line) (layout, error) {
 	found := layout{separator: separators[0], width: 1}
-	if table, err := findLayout(path, head, ""); err == nil {
+	if table, err := findLayout(path, head, Options{}); err == nil {
 		found.separator, found.width = table.separator, table.width
 	}
 	var above []string

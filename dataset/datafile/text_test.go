@@ -3,13 +3,18 @@ package datafile
 import (
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/testdata"
 )
@@ -120,14 +125,14 @@ func TestBadTextNamesTheCause(t *testing.T) {
 		"--set data.time=NAME":                             gridText("a,b,c\n", plainRow),
 		`any of "t", "Time" could be time`:                 gridText("t,Time,u\n", plainRow),
 		"would both be called u":                           gridText("t,u,u\n", plainRow),
-		"for a name; write one row for each sample":        gridText("t,0.5,1.5\n", plainRow),
+		"for a name; write one row for each sample":        gridText("t,u,1.5\n", plainRow),
 		`"x" looks like space, and no column of numbers`:   gridText("t,x,note\n", "%g,%g,a%g\n"),
 		"--set 'data.space=[x]'":                           gridText("t,x,y\n", plainRow),
 		"--set 'data.space=[Depth]'":                       gridText("t,Depth (m),u\n", plainRow),
 		"is empty":                                         " \n",
 		"has no rows of numbers":                           "t,x,u\n",
-		"is not a text table":                              "PK\x03\x04\x00\x00",
-		"over the limit of 1000":                           strings.Repeat("1,", 2000),
+		"is not a text table":                              "\x7fELF\x00\x00",
+		"over the limit of 50000":                          strings.Repeat("1,", 60000),
 		"over the limit of 1 MiB":                          strings.Repeat("1,", 1<<20),
 	} {
 		t.Run(want, func(t *testing.T) { wantRefusal(t, want, Options{}, write(t, t.TempDir(), "flow.csv", text)) })
@@ -142,7 +147,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 	wantRefusal(t, `data.fields names "v"`, Options{Fields: []string{"v"}}, write(t, dir, "a.csv", gridText("t,x,u\n", plainRow)))
 
 	huge := write(t, dir, "huge.csv", "")
-	if err := os.Truncate(huge, maxFileBytes+1); err != nil {
+	if err := os.Truncate(huge, array.MaxBytes+1); err != nil {
 		t.Fatal(err)
 	}
 	wantRefusal(t, "over the limit of 1 GiB", Options{}, huge)
@@ -170,20 +175,23 @@ func TestMeasuredTables(t *testing.T) {
 
 func FuzzText(f *testing.F) {
 	for _, text := range sameTableSpelledOtherwise() {
-		f.Add([]byte(text[:min(len(text), 300)]))
+		f.Add([]byte(text[:min(len(text), 300)]), "")
 	}
-	f.Add([]byte("time,u\n2024-03-01,4\n2024-03-02 12:00,1\n"))
-	f.Fuzz(func(t *testing.T, content []byte) {
-		table, err := parseSamples("fuzz.csv", content, Options{})
-		checkValidOrRefused(t, table, Options{}, err)
+	f.Add([]byte("time,u\n2024-03-01,4\n2024-03-02 12:00,1\n"), "")
+	f.Add([]byte("t,u(x=1),u(x=2),v@1,v@3\n0,1,2j,3,4\n1,5,6,7,8\n"), "")
+	f.Add([]byte(",1,2\n0,1,2\n1,3,4\n"), "t")
+	f.Fuzz(func(t *testing.T, content []byte, across string) {
+		options := Options{AcrossColumns: termName(across)}
+		table, err := parseBytes("fuzz.csv", content, sampleRules(options))
+		checkValidOrRefused(t, table, options, err)
 	})
 }
 
 func checkValidOrRefused(t *testing.T, table *table, options Options, err error) {
 	t.Helper()
-	var all collection
+	all := collection{options: options}
 	if err == nil {
-		err = all.add(table, options)
+		err = all.add(table)
 	}
 	if err != nil {
 		if !errors.Is(err, fault.ErrInput) || strings.ContainsAny(err.Error(), "\r\n") {
@@ -195,16 +203,40 @@ func checkValidOrRefused(t *testing.T, table *table, options Options, err error)
 }
 
 func BenchmarkReadCSV(b *testing.B) {
-	var text strings.Builder
-	text.WriteString("t,x,u\n")
-	for i := range 256_000 {
-		t, x := 0.4*float64(i/1024), 0.098174770424681*float64(i%1024)
-		fmt.Fprintf(&text, plainRow, t, x, field(t, x)/3)
+	const times, positions = 1000, 1000
+	shuffled := rand.New(rand.NewPCG(1, 2)).Perm(times * positions)
+	for _, c := range []struct {
+		name, format string
+		point        func(row int) int
+	}{
+		{"by time", plainRow, func(row int) int { return row }},
+		{"by time, 6 digits", "%.6g,%.6g,%.6g\n", func(row int) int { return row }},
+		{"by position", plainRow, func(row int) int { return row%times*positions + row/times }},
+		{"shuffled", plainRow, func(row int) int { return shuffled[row] }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			text := []byte("t,x,u\n")
+			for row := range times * positions {
+				t, x := 0.4*float64(c.point(row)/positions), 0.098174770424681*float64(c.point(row)%positions)
+				text = fmt.Appendf(text, c.format, t, x, math.Sin(x-2*t))
+			}
+			path := write(b, b.TempDir(), "grid.csv", string(text))
+			b.SetBytes(int64(len(text)))
+			b.ReportAllocs()
+			for b.Loop() {
+				mustRead(b, Options{}, path)
+			}
+		})
 	}
-	path := write(b, b.TempDir(), "grid.csv", text.String())
-	b.SetBytes(int64(text.Len()))
-	b.ReportAllocs()
-	for b.Loop() {
-		mustRead(b, Options{}, path)
-	}
+}
+
+func TestShortNumbersAreParsedAsStrconvDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for _, text := range rapid.SliceOfN(rapid.StringMatching(`-?\d{0,14}\.?\d{0,14}|[-.\d/:e]{0,5}`), 30, 30).Draw(t, "texts") {
+			want, err := strconv.ParseFloat(text, 64)
+			if got, ok := parseShort(text); ok && (err != nil || math.Float64bits(got) != math.Float64bits(want)) {
+				t.Fatalf("%q gives %g, want %g, %v", text, got, want, err)
+			}
+		}
+	})
 }
