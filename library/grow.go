@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/deepmod-go/deepmod/equation"
 )
@@ -154,6 +155,10 @@ func (l Library) rareStock() (terms []equation.Term) {
 // one of its factors to another, as the product rule does.
 func (l Library) variations(parents []equation.Term) (terms []equation.Term) {
 	for _, parent := range parents {
+		// The frequency in sin(x) is a guess, and enough of its products would imitate any coefficient.
+		if slices.ContainsFunc(parent.Factors, func(f equation.Factor) bool { return f.IsExplicit() && strings.Contains(f.Formula.String(), "(") }) {
+			continue
+		}
 		for _, factor := range slices.Concat(l.bases(), l.slopes(l.States, 1)) {
 			terms = append(terms, parent.Times(factor.Term()))
 		}

@@ -25,13 +25,18 @@ type account struct {
 	// pattern is the part that neighbouring samples share, beyond what noise
 	// would give them, and patternError is its standard error.
 	pattern, patternError float64
+	// looseness is 1, or more if the surrogates have so much freedom that they favour the terms that give them more.
+	looseness float64
 	// rounding is how much of the pattern the readings' own steps could explain.
 	rounding float64
 }
 
-func (l *linearisation) account(w *window, fit sparsity.Fit) account {
+// looseFreedom is the number of parameters, over all the windows, from which that matters.
+const looseFreedom = 400
+
+func (l *linearisation) account(w *window, fit sparsity.Fit, freedom float64) account {
 	residual, n := l.residual(fit), len(w.values)
-	a := account{samples: n, total: floats.Dot(residual, residual) * l.inflation(w)}
+	a := account{samples: n, looseness: max(freedom/looseFreedom, 1), total: floats.Dot(residual, residual) * l.inflation(w)}
 	a.strain = max(floats.Dot(residual[n:], residual[n:])-l.leak*a.total, 0)
 	floats.Scale(math.Sqrt(float64(n)), residual[:n])
 	a.pattern, a.patternError = shared(residual[:n], w.neighbours)
@@ -49,7 +54,7 @@ func (l *linearisation) account(w *window, fit sparsity.Fit) account {
 func (a account) smooth() float64 { return a.strain + max(a.pattern-2.5*a.patternError, 0) }
 
 // noise is the variance of the mean of the noise, which averages out over the samples.
-func (a account) noise() float64 { return a.worst * a.total / float64(a.samples) }
+func (a account) noise() float64 { return a.looseness * a.worst * a.total / float64(a.samples) }
 
 // bias is what the smooth misfit adds to that. It averages out like some 150
 // samples of noise, however many there are.
@@ -67,7 +72,9 @@ func (a account) unit() float64 {
 func (a account) fits() bool { return a.pattern+a.strain < 4*a.patternError+a.rounding+2e-4 }
 
 // rough reports whether enough of the misfit is no noise to bend the coefficients.
-func (a account) rough() bool { return !a.fits() || a.smooth() > 1.5*a.patternError+a.rounding+1e-4 }
+func (a account) rough() bool { return !a.fits() || a.smooth() > a.bearable() }
+
+func (a account) bearable() float64 { return 1.5*a.patternError + a.rounding + 1e-4 }
 
 // strained reports whether the network is to blame for that. A wrong equation is
 // met by the wrong field, and leaves a pattern with hardly any residual.
@@ -89,7 +96,7 @@ func (t *trial) fitting() int { return t.count(account.fits) }
 // smoothAt returns the misfit that is not noise, over all the windows, for another fit on the trial's linearisation.
 func (t *trial) smoothAt(windows []*window, fit sparsity.Fit) (sum float64) {
 	for i, part := range t.parts {
-		a := part.account(windows[i], fit)
+		a := part.account(windows[i], fit, t.freedom())
 		sum += a.strain + max(a.pattern, 0)
 	}
 	return sum

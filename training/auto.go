@@ -76,7 +76,14 @@ func (t *trainer) compete(ctx context.Context, first venue) (*contest, error) {
 	}
 	// The first order can come near for a wave that mostly runs one way.
 	if len(t.libraries) > 1 && !t.triedSecond {
-		attempts = append(attempts, func() (*contest, error) { return t.holdAt(ctx, first, t.libraries[1:], false) })
+		attempts = append(attempts, func() (*contest, error) {
+			c, err := t.holdAt(ctx, first, t.libraries[1:], false)
+			// Twice the freedom fits much, so a last resort has to hold closely.
+			if c == nil || !c.promising() || c.best.unexplained() > lostShare/5 {
+				return nil, err
+			}
+			return c, err
+		})
 	}
 	for _, attempt := range attempts {
 		if err != nil || best != nil && (best.promising() || t.spent()) {
@@ -137,6 +144,9 @@ func better(old, other *contest) *contest {
 
 // promising reports whether the best mask is short and fits, or is held back by its networks alone.
 func (c *contest) promising() bool {
+	if c.depth > 0 && c.best.fitting() == len(c.windows) { // a long one has been trimmed, and has won
+		return c.length(c.best.Support) < c.lengths.Long && (!c.hasGrown() || !c.doubtful())
+	}
 	return !c.doubtful() || c.length(c.best.Support) <= c.lengths.Short && c.cut && c.underfitted()
 }
 

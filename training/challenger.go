@@ -40,7 +40,7 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 	case !c.doubtful():
 		return firstOf(near, c.pruned, c.unrelated), nil
 	case c.depth > 0 && c.length(c.best.Support) > c.lengths.Short:
-		return firstOf(c.travelling, better, c.pruned), nil
+		return firstOf(c.trimmed, better, c.pruned), nil
 	case c.depth > 0:
 		return firstOf(better, c.pruned), nil
 	case c.cut:
@@ -96,6 +96,37 @@ func (c *contest) travelling() challenge {
 		}
 	}
 	return challenge{}
+}
+
+// trimmed challenges a long mask that fits with the short one that is left when its least
+// needed terms go, and follows that until it settles. Small windows creep towards their
+// coefficients, and further terms make up for the distance.
+func (c *contest) trimmed() challenge {
+	if c.best.fitting() < len(c.windows) {
+		return challenge{}
+	}
+	fit := c.trim(c.best, c.best.Fit)
+	switch t := c.trialOf(fit.Support); {
+	case t == nil:
+		return challenge{fit, c.best}
+	case t.shift > settled && t.rounds < maxRounds:
+		return challenge{t.Fit, t}
+	}
+	return challenge{}
+}
+
+// trim drops the terms that a trial's linearisation misses least, until every equation is short.
+func (c *contest) trim(at *trial, fit sparsity.Fit) sparsity.Fit {
+	for e := range c.menu.Left {
+		for own := c.ownOf(fit.Support, e); len(own) > c.lengths.Short; own = c.ownOf(fit.Support, e) {
+			var choices []judge.Candidate
+			for _, j := range own {
+				choices = append(choices, c.predict(at, fit, fit.Support.Without(j)))
+			}
+			fit = slices.MinFunc(choices, judge.ByScore).Fit
+		}
+	}
+	return fit
 }
 
 // doubtful reports whether the best mask is long or fits badly. A network that has
@@ -207,13 +238,13 @@ func (c *contest) unrelated() challenge {
 	return challenge{}
 }
 
-// ownTerms lists the best mask's columns in one equation, but for the required ones.
-func (c *contest) ownTerms(e int) sparsity.Support {
-	return c.menu.Own(e, c.best.Support.Without(c.search.Require...))
+// ownOf lists a mask's columns in one equation, but for the required ones.
+func (c *contest) ownOf(mask sparsity.Support, e int) sparsity.Support {
+	return c.menu.Own(e, mask.Without(c.search.Require...))
 }
 
 func (c *contest) unrelatedIn(e int) challenge {
-	own := c.ownTerms(e)
+	own := c.ownOf(c.best.Support, e)
 	if len(own) == 0 {
 		return challenge{}
 	}
@@ -244,7 +275,7 @@ func (c *contest) unrelatedIn(e int) challenge {
 func (c *contest) isUnrelatedRival(t *trial) bool {
 	unrelated := false
 	for e := range c.menu.Left {
-		own := c.ownTerms(e)
+		own := c.ownOf(c.best.Support, e)
 		unrelated = unrelated || len(own) > 0 && len(own.Without(t.Support...)) == len(own)
 	}
 	return unrelated && judge.Affordable(c.search, c.best.Support, t.Support) && c.measured(t).Chi2+t.freedom()-c.best.freedom() < 10

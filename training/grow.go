@@ -90,7 +90,9 @@ func (c *contest) recruits(ctx context.Context) ([]library.Column, error) {
 	if len(all.Columns) == len(c.menu.Columns) {
 		return nil, nil
 	}
-	all, err := c.narrow(ctx, from.surrogates, all, max(2*refereed/len(all.Left), trainedWidth))
+	// Each column costs memory for every reading.
+	further := min(max(1_200_000/c.samples(), 24*len(all.Left)), refereed)
+	all, err := c.narrow(ctx, from.surrogates, all, (len(c.menu.Columns)+further)/len(all.Left))
 	if err != nil {
 		return nil, err
 	}

@@ -45,14 +45,17 @@ func (c *contest) tryFirst(ctx context.Context) error {
 // follow holds the contests that come after c.
 func (c *contest) follow(ctx context.Context) (stands *contest, err error) {
 	for generations := 0; err == nil && c != nil; {
+		if c, err = c.tighten(ctx); err != nil {
+			return nil, err
+		}
 		// A long equation of grown terms is a series for something else, however well it fits.
 		if c.best != nil && (c.promising() || !c.hasGrown() && (stands == nil || !stands.promising())) {
 			stands = c
 		}
 		var next *contest
 		parts := c.refinement()
-		// On one strained network, some new term always seems to help.
-		if generations < library.Generations && !c.spent() && (parts == nil || c.depth > 0) {
+		// On a strained network, some new term always seems to help.
+		if generations < library.Generations && !c.spent() && parts == nil {
 			if next, err = c.evolve(ctx); next != nil {
 				generations++
 			}

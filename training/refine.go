@@ -13,11 +13,12 @@ import (
 // passes for further terms, and shrinks the true ones. So such a window is cut into smaller ones,
 // each with a copy of the network, which then has far less to hold.
 
-// maxDepth is how often a window may be cut.
-const maxDepth = 3
-
-// detail is the wavenumber, along time and space, at which a cut helps equally.
-var detail = []float64{4, 5.8}
+const (
+	// maxDepth is how often a window may be cut.
+	maxDepth = 3
+	// refinedStrength is the most that the residual weighs in the smaller windows.
+	refinedStrength = 6
+)
 
 // leader is the best trial, or the open one until there is another.
 func (c *contest) leader() *trial { return cmp.Or(c.best, c.open) }
@@ -27,8 +28,6 @@ func (c *contest) refinement() [][]int {
 	if c.cut || c.final || c.depth == maxDepth || c.lost() {
 		return nil
 	}
-	// The first cut has to reach every coordinate of space.
-	most := [][]int{{4, 3, 2}, {9, 4, 2}}[min(max(len(c.menu.Space())-1, 0), 1)][c.depth]
 	parts, count := make([][]int, len(c.windows)), 0
 	for i, w := range c.windows {
 		n, ok := c.leader().surrogates[i].surrogate.(network)
@@ -37,7 +36,12 @@ func (c *contest) refinement() [][]int {
 		}
 		needs := make([]float64, len(w.at))
 		for axis := 0; axis < len(needs) && c.leader().accounts[i].strained(); axis++ {
-			needs[axis] = 1e3 * n.wavenumber(w.problem, axis, 2) / detail[min(axis, 1)]
+			needs[axis] = 1e3 * n.wavenumber(w.problem, axis, 2)
+		}
+		// Each cut costs information, because the equation no longer ties the two sides together.
+		a, most := c.leader().accounts[i], []int{4, 3, 2}[c.depth]
+		if len(needs) > 2 && c.depth == 0 && a.smooth() > 0.1*a.total {
+			most = 9
 		}
 		var own int
 		parts[i], own = grid(needs, min(most, w.fewest()/w.enoughSamples()))
@@ -89,11 +93,34 @@ func (c *contest) refine(ctx context.Context, parts [][]int) (*contest, error) {
 	}
 	c.announce("cutting the record into windows")
 	// Smaller windows bear more. Held loosely, they would favour the coefficients that leave them most freedom.
-	strength := min(3*c.strength, fullStrength)
+	strength := min(3*c.strength, refinedStrength)
 	if c.depth == 0 {
-		strength = min(20*c.strength, fullStrength/3)
+		strength = min(20*c.strength, refinedStrength)
 	}
 	return c.carry(ctx, v, c.offer, c.menu.Library, mask, strength)
+}
+
+// tighten holds the contest again with more weight on the residual, if the small windows can bear much more.
+// Held loosely, they fit an equation that is only roughly right.
+func (c *contest) tighten(ctx context.Context) (*contest, error) {
+	if c.depth == 0 || c.strength > fullStrength/3 || c.best.count(account.rough) > 0 || c.spent() {
+		return c, nil
+	}
+	rise := 30.0
+	for _, a := range c.best.accounts {
+		rise = min(rise, a.bearable()/a.strain)
+	}
+	if rise < 3 {
+		return c, nil
+	}
+	v := c.venue
+	v.starts = c.best.starts()
+	next, err := c.carry(ctx, v, c.offer, c.menu.Library, c.best.Fit, min(rise*c.strength, fullStrength))
+	if err != nil {
+		return nil, err
+	}
+	next.final = true
+	return next, next.run(ctx)
 }
 
 // carry opens a contest with the trial of one of c's masks, on surrogates that have nearly fitted it already.

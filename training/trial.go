@@ -31,7 +31,7 @@ type trial struct {
 
 // newTrial fits a support to the windows' linearisations.
 func (r *referee) newTrial(surrogates []fitted, parts []*linearisation, support sparsity.Support) (t *trial, err error) {
-	t = &trial{surrogates: surrogates, parts: parts, accounts: slices.Repeat([]account{{total: 1, worst: 1, samples: 1}}, len(parts))}
+	t = &trial{surrogates: surrogates, parts: parts, accounts: slices.Repeat([]account{{total: 1, worst: 1, looseness: 1, samples: 1}}, len(parts))}
 	raw := make([]linalg.Matrix, len(r.menu.Left))
 	for e := range raw {
 		raw[e] = t.join(func(_ int, part *linearisation) (linalg.Matrix, float64) { return part.raw[e], 1 })
@@ -47,7 +47,7 @@ func (r *referee) newTrial(surrogates []fitted, parts []*linearisation, support 
 		t.problem = t.problem.Constrained(r.menu.constraints())
 		t.Fit = t.problem.Fit(support)
 		for i, part := range parts {
-			t.accounts[i] = part.account(r.windows[i], t.Fit)
+			t.accounts[i] = part.account(r.windows[i], t.Fit, t.freedom())
 		}
 	}
 	return t, nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -43,6 +44,10 @@ type environment struct {
 }
 
 func main() {
+	// The heap is a few large arrays, which are quick to collect, so there is no need to let it double.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status := run(ctx, os.Args[1:], &environment{os.Stdout, os.Stderr, deepmod.Discover})
 	stop()
