@@ -29,14 +29,17 @@ type account struct {
 	looseness float64
 	// rounding is how much of the pattern the readings' own steps could explain.
 	rounding float64
+	// excused marks one of a few small windows that their networks have failed.
+	excused bool
 }
 
-// looseFreedom is the number of parameters, over all the windows, from which that matters.
-const looseFreedom = 400
+// loosenessOf takes the number of parameters over all the windows. Their pull on a
+// coefficient is in proportion to that, and its χ² to the square.
+func loosenessOf(freedom float64) float64 { return min(max(math.Pow(freedom/450, 2), 1), 10) }
 
 func (l *linearisation) account(w *window, fit sparsity.Fit, freedom float64) account {
 	residual, n := l.residual(fit), len(w.values)
-	a := account{samples: n, looseness: max(freedom/looseFreedom, 1), total: floats.Dot(residual, residual) * l.inflation(w)}
+	a := account{samples: n, looseness: loosenessOf(freedom), total: floats.Dot(residual, residual) * l.inflation(w)}
 	a.strain = max(floats.Dot(residual[n:], residual[n:])-l.leak*a.total, 0)
 	floats.Scale(math.Sqrt(float64(n)), residual[:n])
 	a.pattern, a.patternError = shared(residual[:n], w.neighbours)
@@ -69,7 +72,9 @@ func (a account) unit() float64 {
 }
 
 // fits reports whether the misfit is noise, but for a part too faint to matter.
-func (a account) fits() bool { return a.pattern+a.strain < 4*a.patternError+a.rounding+2e-4 }
+func (a account) fits() bool {
+	return a.excused || a.pattern+a.strain < 4*a.patternError+a.rounding+2e-4
+}
 
 // rough reports whether enough of the misfit is no noise to bend the coefficients.
 func (a account) rough() bool { return !a.fits() || a.smooth() > a.bearable() }

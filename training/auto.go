@@ -75,8 +75,11 @@ func (t *trainer) compete(ctx context.Context, first venue) (*contest, error) {
 		attempts = append(attempts, func() (*contest, error) { return at(t.divide(ctx, first, parts)) })
 	}
 	// The first order can come near for a wave that mostly runs one way.
-	if len(t.libraries) > 1 && !t.triedSecond {
+	if len(t.libraries) > 1 {
 		attempts = append(attempts, func() (*contest, error) {
+			if t.triedSecond {
+				return nil, nil
+			}
 			c, err := t.holdAt(ctx, first, t.libraries[1:], false)
 			// Twice the freedom fits much, so a last resort has to hold closely.
 			if c == nil || !c.promising() || c.best.unexplained() > lostShare/5 {
@@ -123,6 +126,10 @@ func (t *trainer) holdAt(ctx context.Context, v venue, libraries []library.Libra
 		}
 		if c, err = c.pursue(ctx, insist && best == nil); err != nil {
 			return nil, err
+		}
+		// Smaller windows would only hide the misfit of an order in time that one network has refuted.
+		if c != nil && c.menu.SecondOrder() && c.depth == 0 && c.best.count(account.rough) > c.best.count(account.strained) {
+			t.libraries = t.libraries[:1]
 		}
 		best = better(best, c)
 	}

@@ -39,10 +39,8 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 		return challenge{c.shortlist(c.open, c.search, proposals, 20)[0].Fit, c.open}, nil
 	case !c.doubtful():
 		return firstOf(near, c.pruned, c.unrelated), nil
-	case c.depth > 0 && c.length(c.best.Support) > c.lengths.Short:
-		return firstOf(c.trimmed, better, c.pruned), nil
 	case c.depth > 0:
-		return firstOf(better, c.pruned), nil
+		return firstOf(func() challenge { return c.leap(proposals) }, c.trimmed, better, c.pruned), nil
 	case c.cut:
 		return firstOf(c.travelling, better), nil
 	case len(c.menu.Left) > 1 || c.hasGrown():
@@ -54,18 +52,23 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 // hasty returns only a challenge that takes away a good part of the misfit. It is
 // for a contest that smaller windows are about to take over.
 func (c *contest) hasty(ctx context.Context) (challenge, error) {
-	const far = 100
-	if c.best.shift > far {
-		return challenge{c.best.Fit, c.best}, nil
-	}
 	proposals, err := c.proposals(ctx, c.best)
 	if err != nil {
 		return challenge{}, err
 	}
+	return c.leap(proposals), nil
+}
+
+// leap returns a mask that is predicted to win by far, or else the best one if its coefficients have moved far.
+func (c *contest) leap(proposals []sparsity.Support) challenge {
+	const far = 50
 	if next := c.shortlist(c.best, c.search, proposals, 20)[0]; next.Score < -4*margin && c.trialOf(next.Support) == nil {
-		return challenge{next.Fit, c.best}, nil
+		return challenge{next.Fit, c.best}
 	}
-	return challenge{}, nil
+	if c.best.shift > far && c.best.rounds < maxRounds {
+		return challenge{c.best.Fit, c.best}
+	}
+	return challenge{}
 }
 
 // firstOf asks each source in turn, until one has a challenge.
@@ -102,7 +105,7 @@ func (c *contest) travelling() challenge {
 // needed terms go, and follows that until it settles. Small windows creep towards their
 // coefficients, and further terms make up for the distance.
 func (c *contest) trimmed() challenge {
-	if c.best.fitting() < len(c.windows) {
+	if c.best.fitting() < len(c.windows) || c.length(c.best.Support) <= c.lengths.Short {
 		return challenge{}
 	}
 	fit := c.trim(c.best, c.best.Fit)

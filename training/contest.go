@@ -2,6 +2,7 @@ package training
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -125,6 +126,7 @@ func (c *contest) inherit(next challenge) (*trial, error) {
 	}
 	t, err := c.newTrial(from.surrogates, from.parts, next.Support)
 	if err == nil {
+		c.excuse(t)
 		t.shift = shift
 	}
 	return t, err
@@ -151,8 +153,9 @@ func (c *contest) train(ctx context.Context, starts []surrogate, next sparsity.F
 	if err != nil {
 		return nil, err
 	}
+	c.excuse(t)
 	shift := combine(t.pooled(c.windows), t.Support, floats.SubTo(make([]float64, len(t.Support)), t.Coefficients, surrogates[0].law.coefficients))
-	t.shift = floats.Dot(shift, shift)
+	t.shift = floats.Dot(shift, shift) * math.Sqrt(t.accounts[0].looseness)
 	return t, nil
 }
 
@@ -177,5 +180,9 @@ func (c *contest) proposals(ctx context.Context, at *trial) (_ []sparsity.Suppor
 			part.shed()
 		}
 	}
-	return append(slices.Clone(selection.Visited), selection.Support), nil
+	proposals := append(slices.Clone(selection.Visited), selection.Support)
+	if len(c.menu.Left) > 1 && len(c.menu.Space()) > 0 {
+		proposals = append(proposals, c.eliminate(at)...)
+	}
+	return proposals, nil
 }

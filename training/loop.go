@@ -8,7 +8,6 @@ import (
 
 	"github.com/deepmod-go/deepmod/autodiff"
 	"github.com/deepmod-go/deepmod/internal/parallel"
-	"github.com/deepmod-go/deepmod/library/stencil"
 	"github.com/deepmod-go/deepmod/nn"
 )
 
@@ -72,9 +71,13 @@ func (p *problem) batches(whole bool) (batches []*problem, readings [][]int) {
 	for i, place := range p.places {
 		readings[place%count] = append(readings[place%count], i)
 	}
-	for b := range count {
+	places := make([][]int, count)
+	for place := range p.at[0] {
+		places[place%count] = append(places[place%count], place)
+	}
+	for _, own := range places {
 		batch := *p
-		batch.record = p.pick(stencil.Every(b, len(p.at[0]), count), nil)
+		batch.record = p.pick(own, nil)
 		batches = append(batches, &batch)
 	}
 	return batches, readings

@@ -129,16 +129,63 @@ func (r *referee) selection(ctx context.Context, method sparsity.Method, at *tri
 	return method.Proposer(stability, r.search.Costs).Select(ctx, x, y, rng)
 }
 
+// eliminate drops the weakest column of the whole menu, one after another, and returns the masks at the end
+// of that path. It keeps groups of terms that only help together, which adding one at a time never finds.
+func (r *referee) eliminate(at *trial) (masks []sparsity.Support) {
+	for support := sparsity.Support(r.menu.All()); len(support) > len(r.search.Require); {
+		fit, weakest, least := at.problem.Fit(support), -1, math.Inf(1)
+		for i, stdError := range fit.StdErrors() {
+			// The costliest goes first, among those that the data does not need.
+			j, z := support[i], fit.Coefficients[i]/max(stdError, 1e-300)
+			if merit := z*z - 3*r.search.Costs[j]; !slices.Contains(r.search.Require, j) && (merit < least || weakest < 0) {
+				weakest, least = j, merit
+			}
+		}
+		if support = support.Without(weakest); r.search.Allows(support) {
+			masks = append(masks, support)
+		}
+	}
+	return masks
+}
+
+// refuted returns a test for masks whose prediction at the best trial is not to be believed, because a
+// mask much like them has lost by far more than was predicted. Only loose surrogates err so.
+func (r *referee) refuted(at *trial) func(sparsity.Candidate) bool {
+	const farBehind = 30
+	distance := func(a, b sparsity.Support) int { return len(a.Without(b...)) + len(b.Without(a...)) }
+	predicted := func(s sparsity.Support) float64 { return at.problem.Fit(s).Residual + r.search.Cost(s) }
+	errors := map[*trial]float64{}
+	for _, t := range r.trials {
+		if at == r.best && at.accounts[0].looseness > 1 {
+			errors[t] = r.measured(t).Score - predicted(t.Support)
+		}
+	}
+	return func(k sparsity.Candidate) bool {
+		if len(errors) == 0 {
+			return false
+		}
+		nearest := slices.MinFunc(r.trials, func(a, b *trial) int { return distance(a.Support, k.Support) - distance(b.Support, k.Support) })
+		return distance(nearest.Support, k.Support) < distance(at.Support, k.Support) && k.Score+errors[nearest] > farBehind
+	}
+}
+
 // shortlist improves some masks on a trial's linearisation. It returns the best, in order.
 func (r *referee) shortlist(at *trial, search sparsity.Search, starts []sparsity.Support, length int) []judge.Candidate {
 	for _, t := range r.trials {
 		starts = append(starts, t.Support)
 	}
 	var list []judge.Candidate
+	refuted := r.refuted(at)
 	for _, found := range search.Run(at.problem, starts) {
+		if refuted(found) {
+			continue
+		}
 		if list = append(list, r.predict(at, at.Fit, found.Support)); len(list) == length {
 			break
 		}
+	}
+	if list == nil {
+		list = append(list, r.predict(at, at.Fit, at.Support))
 	}
 	slices.SortStableFunc(list, judge.ByScore)
 	return list

@@ -25,7 +25,7 @@ func (c *contest) leader() *trial { return cmp.Or(c.best, c.open) }
 
 // refinement returns the parts into which to cut each of the leader's windows, or nil if none needs it and can be cut.
 func (c *contest) refinement() [][]int {
-	if c.cut || c.final || c.depth == maxDepth || c.lost() {
+	if c.cut || c.lenient || c.final || c.depth == maxDepth || c.lost() {
 		return nil
 	}
 	parts, count := make([][]int, len(c.windows)), 0
@@ -47,7 +47,7 @@ func (c *contest) refinement() [][]int {
 		parts[i], own = grid(needs, min(most, w.fewest()/w.enoughSamples()))
 		count += own
 	}
-	if count == len(c.windows) {
+	if 10*count < 11*len(c.windows) { // a few do not pay for a new contest
 		return nil
 	}
 	return parts
@@ -98,6 +98,16 @@ func (c *contest) refine(ctx context.Context, parts [][]int) (*contest, error) {
 		strength = min(20*c.strength, refinedStrength)
 	}
 	return c.carry(ctx, v, c.offer, c.menu.Library, mask, strength)
+}
+
+// excuse passes over a tenth of the windows, where they are small already and their networks are to blame.
+func (c *contest) excuse(t *trial) {
+	if c.depth < 2 || 10*t.fitting() < 9*len(t.accounts) {
+		return
+	}
+	for i, a := range t.accounts {
+		t.accounts[i].excused = a.strained()
+	}
 }
 
 // tighten holds the contest again with more weight on the residual, if the small windows can bear much more.

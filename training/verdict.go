@@ -39,6 +39,8 @@ func (c *contest) rule(standings judge.Standings) judge.Ruling {
 			"Raise or remove training.max_steps.")
 	case 2*fitting < len(c.windows) && !c.underfitted() || standings.Doubtful() && c.length(c.best.Support) >= c.lengths.Long:
 		return judge.Unexplained(c.best.unexplained())
+	case c.menu.SecondOrder() && !c.libraries[0].SecondOrder() && fitting == len(c.windows) && !c.promising(): // twice the freedom fits much
+		return judge.Unexplained(c.best.unexplained())
 	case fitting < len(c.windows):
 		return ambiguous("The equation fits most of the data, but a misfit is left where the network may not have followed the field.",
 			"Take more samples where the field changes fastest, or choose a calmer part with data.window.")
