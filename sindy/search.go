@@ -43,13 +43,13 @@ func (p *problem) search(ctx context.Context, libraries []library.Library) (*con
 			return grown, err
 		}
 	}
-	return contests[max(slices.IndexFunc(contests, func(c *contest) bool { return c.fits(c.best()) }), 0)], nil
+	return contests[0], nil
 }
 
 // promising reports whether the best mask is short and fits.
 func (c *contest) promising() bool {
 	best := c.best()
-	return c.fits(best) && c.search.Longest(best.Support) <= c.lengths.Short
+	return c.fits(best) && c.search.Longest(best.Support) <= c.lengths.Short && !judge.OnlyDifferentiates(c.libraries[0], c.offer, best.Support)
 }
 
 // narrow returns a library's most promising terms, up to a width for each equation.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/library"
 )
 
@@ -151,6 +152,9 @@ func better(old, other *contest) *contest {
 
 // promising reports whether the best mask is short and fits, or is held back by its networks alone.
 func (c *contest) promising() bool {
+	if judge.OnlyDifferentiates(c.libraries[0], c.menu.Library, c.best.Support) {
+		return false
+	}
 	if c.depth > 0 && c.best.fitting() == len(c.windows) { // a long one has been trimmed, and has won
 		return c.length(c.best.Support) < c.lengths.Long && (!c.hasGrown() || !c.doubtful())
 	}

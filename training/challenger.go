@@ -38,7 +38,7 @@ func (c *contest) challenger(ctx context.Context) (challenge, error) {
 	case c.best == nil:
 		return challenge{c.shortlist(c.open, c.search, proposals, 20)[0].Fit, c.open}, nil
 	case !c.doubtful():
-		return firstOf(near, c.pruned, c.unrelated), nil
+		return firstOf(near, c.pruned, c.simpler, c.unrelated), nil
 	case c.depth > 0:
 		return firstOf(func() challenge { return c.leap(proposals) }, c.trimmed, better, c.pruned), nil
 	case c.cut:
@@ -188,6 +188,29 @@ func (c *contest) pruned() challenge {
 		next := c.predict(c.best, c.best.Fit, c.best.Support.Without(j))
 		if next.Score < next.Chi2*0.67 && c.trialOf(next.Support) == nil {
 			return challenge{next.Fit, c.best}
+		}
+	}
+	return challenge{}
+}
+
+// simpler returns a cheaper mask with terms that the best one lacks, if a plain regression likes it. Several
+// powers can stand in for one function, and bend the surrogates until a linearisation rejects that.
+func (c *contest) simpler() challenge {
+	const fewest = 3
+	if c.length(c.best.Support) < fewest {
+		return challenge{}
+	}
+	for terms := 1; terms < c.length(c.best.Support); terms++ {
+		for _, at := range []*trial{c.best, c.open} {
+			fit := at.guess(c.league(terms, nil))
+			if at.share(fit) > lostShare || c.cost(fit.Support) > c.cost(c.best.Support)-margin || len(fit.Support.Without(c.best.Support...)) == 0 {
+				continue
+			}
+			if t := c.trialOf(fit.Support); t == nil {
+				return challenge{fit, at}
+			} else if again := (challenge{t.Fit, t}); t.shift > settled && t.rounds < maxRounds && c.inReach(again) {
+				return again
+			}
 		}
 	}
 	return challenge{}

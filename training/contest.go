@@ -182,7 +182,9 @@ func (c *contest) proposals(ctx context.Context, at *trial) (_ []sparsity.Suppor
 	}
 	proposals := append(slices.Clone(selection.Visited), selection.Support)
 	if len(c.menu.Left) > 1 && len(c.menu.Space()) > 0 {
-		proposals = append(proposals, c.eliminate(at)...)
+		// Products of several fields are many, and can hide a law that has none.
+		uncoupled := c.menu.Where(func(k library.Column) bool { return len(k.Term.Factors) <= 1 || k.Required })
+		proposals = slices.Concat(proposals, c.eliminate(at, c.menu.All()), c.eliminate(at, uncoupled))
 	}
 	return proposals, nil
 }

@@ -25,20 +25,15 @@ type curves struct {
 // anchorWeight is that pull, beside the weight of the input's readings.
 const anchorWeight = 0.1
 
-// newCurves puts a curve for each stretch and field on one mesh.
-func newCurves(p *problem, stretches [][]spline.Curve, fineness float64) curves {
-	knots, readings := make([]spline.Knots, len(stretches)), make([]int, len(stretches))
-	for i := range p.values {
-		readings[p.stretchOf(i)]++
-	}
+// newCurves puts a curve for each stretch and field on some knots.
+func newCurves(p *problem, stretches [][]spline.Curve, knots []spline.Knots) curves {
 	c := curves{splines: make([][]float64, len(p.fields)), anchors: make([][]float64, len(p.fields))}
 	for s, fields := range stretches {
-		knots[s] = knotsFor(fields, fineness, readings[s]/len(fields))
 		for f, curve := range fields {
 			c.splines[f] = append(c.splines[f], curve.On(knots[s]).Coefficients...)
 		}
 	}
-	c.mesh = newMesh(p, knots, fineness)
+	c.mesh = newMesh(p, knots)
 	for f, input := range p.inputs {
 		if input {
 			c.anchors[f] = c.atPoints(f, 0)
@@ -47,15 +42,15 @@ func newCurves(p *problem, stretches [][]spline.Curve, fineness float64) curves 
 	return c
 }
 
-// remeshed returns the curves on knots that suit their present shape.
-func (c curves) remeshed(p *problem, fineness float64) curves {
+// remeshed returns the curves on other knots.
+func (c curves) remeshed(p *problem, others []spline.Knots) curves {
 	stretches := make([][]spline.Curve, len(c.knots))
 	for s, knots := range c.knots {
 		for _, coefficients := range c.splines {
 			stretches[s] = append(stretches[s], spline.Curve{Knots: knots, Coefficients: coefficients[c.firsts[s]:c.firsts[s+1]]})
 		}
 	}
-	return newCurves(p, stretches, fineness)
+	return newCurves(p, stretches, others)
 }
 
 func (c curves) atPoints(f, order int) []float64 {

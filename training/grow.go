@@ -10,7 +10,7 @@ import (
 )
 
 // evolve returns a contest with the terms outside the menu that promise to help: those that
-// were narrowed away, and new ones. It returns nil if there are none, or if none of them wins.
+// were narrowed away, and new ones. It returns nil if there are none, or if none of them wins or, with splines, comes near.
 func (c *contest) evolve(ctx context.Context) (*contest, error) {
 	recruits, err := c.recruits(ctx)
 	// Where a product of slopes is missing, the surrogates have bent too far for a linearisation to see it.
@@ -22,7 +22,7 @@ func (c *contest) evolve(ctx context.Context) (*contest, error) {
 		return nil, err
 	}
 	next, err := c.rematch(ctx, recruits)
-	if err != nil || next.best != nil && !next.uses(recruits) {
+	if err != nil || next.best != nil && !next.uses(recruits) && (c.settings.Surrogate != Splines || !next.promising()) {
 		return nil, err
 	}
 	return next, nil
@@ -56,7 +56,7 @@ func (c *contest) rematch(ctx context.Context, recruits []library.Column) (*cont
 	if err != nil {
 		return nil, err
 	}
-	if next.final, next.triedSlopes = c.final, c.triedSlopes; !next.inHaste() {
+	if next.final, next.triedSlopes = c.final, c.triedSlopes; !next.inHaste() && c.settings.Surrogate != Splines {
 		if err := next.tryFirst(ctx); err != nil || !next.uses(recruits) {
 			return next, err
 		}
@@ -139,7 +139,11 @@ func (c *contest) likeliest(ctx context.Context, old *contest, known, fresh spar
 		starts = append(starts, t.Support.Among(known))
 	}
 	with, without := c.shortlist(c.open, league, starts, 20), c.shortlist(c.open, c.league(c.lengths.Max, fresh), starts, 5)[0]
-	if with[0].Score > without.Score-margin {
+	lead := float64(margin)
+	if c.settings.Surrogate == Splines { // a contest is cheap, so even a close rival is worth one
+		lead = -margin
+	}
+	if first := slices.IndexFunc(with, func(k judge.Candidate) bool { return len(k.Support.Without(known...)) > 0 }); first < 0 || with[first].Score > without.Score-lead {
 		return nil, nil
 	}
 	// Where a misfit is left, it is only worth a contest to take most of it away.

@@ -89,7 +89,11 @@ func (w *window) smooth() dataFit {
 	}
 	// A short stretch cannot tell noise from signal by itself.
 	smoothAll(MinSamples)
-	c := newCurves(w.problem, slices.Collect(slices.Chunk(curves, len(w.fields))), 1)
+	stretches, knots := slices.Collect(slices.Chunk(curves, len(w.fields))), make([]spline.Knots, count)
+	for s, fields := range stretches {
+		knots[s] = knotsFor(fields, len(times[s][0]))
+	}
+	c := newCurves(w.problem, stretches, knots)
 	fit := dataFit{surrogate: c, heldOut: heldOut, misfit: floats.SubTo(make([]float64, len(w.values)), c.atReadings(w.problem), w.values)}
 	fit.signal = -float64(len(w.values)) * math.Log(fit.heldOut) / 2
 
@@ -112,19 +116,19 @@ type mesh struct {
 	// The points stand for some lengths of time. rows has an entry for each order of derivative.
 	times, lengths []float64
 	rows           [3][]spline.Row
-	fineness       float64
 }
 
-func newMesh(p *problem, knots []spline.Knots, fineness float64) *mesh {
-	m := &mesh{knots: knots, firsts: []int{0}, fineness: fineness}
+// A piece has two points. Those at the ends have more B-splines than the others, and need more to hold them.
+const atEnds = 5
+
+func newMesh(p *problem, knots []spline.Knots) *mesh {
+	m := &mesh{knots: knots, firsts: []int{0}}
 	rowAt := func(s int, t float64, order int) spline.Row {
 		row := knots[s].At(t, order)
 		row.First += m.firsts[s]
 		return row
 	}
 	for s, k := range knots {
-		// The pieces at the ends have more B-splines than the others, and need more points to hold them.
-		const atEnds = 5
 		times, lengths := k[:2].Nodes(atEnds)
 		for _, part := range []struct {
 			knots spline.Knots
@@ -146,8 +150,8 @@ func newMesh(p *problem, knots []spline.Knots, fineness float64) *mesh {
 	return m
 }
 
-// knotsFor spaces knots by how sharply some curves turn: about ten to an oscillation, times a fineness.
-func knotsFor(curves []spline.Curve, fineness float64, readings int) spline.Knots {
+// knotsFor spaces knots by how sharply some curves turn: about ten to an oscillation.
+func knotsFor(curves []spline.Curve, readings int) spline.Knots {
 	const fewestPieces, spacing = 8, 0.6
 	finest := slices.MaxFunc(curves, func(a, b spline.Curve) int { return len(a.Knots) - len(b.Knots) }).Knots
 	middles, lengths := finest.Nodes(1)
@@ -160,7 +164,25 @@ func knotsFor(curves []spline.Curve, fineness float64, readings int) spline.Knot
 	// Quiet parts keep some knots, and a sharp turn lends its own to its neighbours.
 	least, needs := 0.5*floats.Dot(rates, lengths)/floats.Sum(lengths)+1e-9, make([]float64, len(rates))
 	for i := range rates {
-		needs[i] = max(floats.Max(rates[max(i-1, 0):min(i+2, len(rates))]), least) * lengths[i] * fineness / spacing
+		needs[i] = max(floats.Max(rates[max(i-1, 0):min(i+2, len(rates))]), least) * lengths[i] / spacing
 	}
-	return finest.Spread(needs, min(int(floats.Sum(needs)), int(2*fineness)*readings)+fewestPieces)
+	return finest.Spread(needs, min(int(floats.Sum(needs)), 2*readings)+fewestPieces)
+}
+
+// split halves the pieces that have a point whose square is above a limit, and their neighbours.
+func (m *mesh) split(squares []float64, limit float64) (finer []spline.Knots) {
+	first := 0
+	for _, knots := range m.knots {
+		pieces := len(knots) - 1
+		inner := squares[first+atEnds:][:2*(pieces-2)]
+		own := spline.Knots{knots[0]}
+		for i := range pieces {
+			if floats.Max(inner[min(max(2*i-4, 0), len(inner)-1):min(2*i+2, len(inner))]) > limit {
+				own = append(own, knots[i]/2+knots[i+1]/2)
+			}
+			own = append(own, knots[i+1])
+		}
+		finer, first = append(finer, own), first+len(inner)+2*atEnds
+	}
+	return finer
 }

@@ -2,6 +2,7 @@ package training
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -42,6 +43,27 @@ func (d *descent) strain() (sum float64) {
 		sum += floats.Dot(residual, residual)
 	}
 	return sum
+}
+
+// sharpen adds knots where the pieces are too long, and reports whether it has. Their residual
+// changes sign from point to point, where that of a wrong equation is smooth.
+func (d *descent) sharpen(weight float64) bool {
+	residual, scales := make([]float64, len(d.times)), d.scales(weight/float64(len(d.b.sides)))
+	squares := make([]float64, len(d.times))
+	for e := range d.b.sides {
+		d.b.residual(residual, e)
+		for i := 1; i < len(residual)-1; i++ {
+			squares[i] += math.Pow(scales[i]*(residual[i]/2-residual[i-1]/4-residual[i+1]/4), 2)
+		}
+	}
+	n := len(d.w.values)
+	enough := 0.3*meanSquare(d.misfit())/float64(n) + 3e-9
+	if rough := floats.Sum(squares); rough < enough || rough < 0.03*weight*d.strain() || len(d.times) > 8*n/len(d.w.fields)+400 {
+		return false
+	}
+	finer := d.remeshed(d.w.problem, d.split(squares, max(enough, floats.Sum(squares)/20)/float64(len(squares))))
+	d.curves, d.b = finer, finer.descend(d.w, d.b.law).b
+	return true
 }
 
 // loss has a weight on the strain, and a row of penalties for the coefficients.
@@ -92,40 +114,45 @@ func (d *descent) step(weight float64) (float64, error) {
 	return 0, nil
 }
 
+// mostSharpenings bounds how often one fit adds knots. A term that jumps would ask for more without end.
+const mostSharpenings = 3
+
 func (c curves) fitLibrary(ctx context.Context, w *window, m menu, _ effort, budget float64) (libraryFit, error) {
-	const mostSteps, rise = 12, 4
+	const mostSteps, rise = 16, 4
 	d := c.descend(w, law{menu: m, centred: true})
 	d.b.refit()
 	d.ridge = 1e-6
 	strength := fullStrength / 4096.0
-	for step, full := 0, 0; step < mostSteps && full < 2 && ctx.Err() == nil && w.step(); step++ {
+	for step, full, sharpened := 0, 0, 0; step < mostSteps && full < 2 && ctx.Err() == nil && w.step(); step++ {
 		next := min(strength*rise, fullStrength, budget/d.strain())
 		if next < 1.5*strength && step > 2 {
-			full++
+			if full++; sharpened < mostSharpenings && d.sharpen(linearStrength*fullStrength) {
+				full, sharpened = 0, sharpened+1
+			}
 		}
 		strength = next
 		if _, err := d.step(strength); err != nil {
 			return libraryFit{}, err
 		}
 	}
-	return libraryFit{fitted{d.remeshed(w.problem, c.fineness), d.b.law}, d.misfit(), strength}, ctx.Err()
+	return libraryFit{d.fitted(), d.misfit(), strength}, ctx.Err()
 }
 
-func (c curves) fitLaw(ctx context.Context, w *window, l law, e effort, strength float64) (fitted, error) {
+func (c curves) fitLaw(ctx context.Context, w *window, l law, _ effort, strength float64) (fitted, error) {
 	const mostSteps, enough = 8, 0.3
-	if fineness := float64(e.pace+1) / 2; fineness > c.fineness {
-		c = c.remeshed(w.problem, fineness)
-	}
 	d := c.descend(w, l)
 	d.constraints = l.constraints()
 	// A weak hold first lets the curves find their phase.
 	weight := linearStrength * strength / 30
-	for step := 0; step < mostSteps && ctx.Err() == nil && w.step(); step++ {
+	for step, sharpened := 0, 0; step < mostSteps+sharpened && ctx.Err() == nil && w.step(); step++ {
 		gain, err := d.step(weight)
 		if err != nil {
 			return fitted{}, err
 		}
-		if weight = linearStrength * strength; step > 0 && gain < enough {
+		if weight = linearStrength * strength; step == 0 || gain > enough {
+			continue
+		}
+		if sharpened++; sharpened > mostSharpenings || !d.sharpen(weight) {
 			break
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 // A referee compares masks by how well they let the networks fit the data. The
@@ -23,6 +25,8 @@ type referee struct {
 	search sparsity.Search
 	trials []*trial
 	best   *trial
+	// refined is set if the windows are cut from strained ones.
+	refined bool
 }
 
 // exhausted is the number of rounds of a mask that training no longer improves.
@@ -61,6 +65,10 @@ func (r *referee) record(t *trial) {
 			r.trials[at] = t
 		} else {
 			old.rounds = exhausted // another round would start from the same place
+			// Its shift was a promise that training has not kept.
+			if r.refined && old.shift > settled {
+				old.unkept = old.shift
+			}
 		}
 		r.trials = r.trials[:len(r.trials)-1]
 	}
@@ -79,7 +87,7 @@ func (r *referee) trialOf(support sparsity.Support) *trial {
 
 // chi2 measures a trial's misfit against the least unit of any trial.
 func (r *referee) chi2(t *trial) float64 {
-	sum := 0.0
+	sum := t.unkept
 	for i, a := range t.accounts {
 		unit := a.unit()
 		for _, other := range r.trials {
@@ -126,13 +134,18 @@ func (r *referee) selection(ctx context.Context, method sparsity.Method, at *tri
 		}
 	}
 	x, y := linalg.Design(rows)
-	return method.Proposer(stability, r.search.Costs).Select(ctx, x, y, rng)
+	estimator := method.Proposer(stability, r.search.Costs)
+	// Over many oscillations, the frequency takes nearly all of every column. The usual ridge would drown the rest.
+	if lasso, ok := estimator.(sparsity.Lasso); ok && len(r.menu.Space()) == 0 {
+		floats.Scale(min(1/mat.Dot(y, y), 1), lasso.Ridge)
+	}
+	return estimator.Select(ctx, x, y, rng)
 }
 
-// eliminate drops the weakest column of the whole menu, one after another, and returns the masks at the end
+// eliminate drops the weakest of some columns, one after another, and returns the masks at the end
 // of that path. It keeps groups of terms that only help together, which adding one at a time never finds.
-func (r *referee) eliminate(at *trial) (masks []sparsity.Support) {
-	for support := sparsity.Support(r.menu.All()); len(support) > len(r.search.Require); {
+func (r *referee) eliminate(at *trial, support sparsity.Support) (masks []sparsity.Support) {
+	for len(support) > len(r.search.Require) {
 		fit, weakest, least := at.problem.Fit(support), -1, math.Inf(1)
 		for i, stdError := range fit.StdErrors() {
 			// The costliest goes first, among those that the data does not need.

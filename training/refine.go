@@ -13,12 +13,8 @@ import (
 // passes for further terms, and shrinks the true ones. So such a window is cut into smaller ones,
 // each with a copy of the network, which then has far less to hold.
 
-const (
-	// maxDepth is how often a window may be cut.
-	maxDepth = 3
-	// refinedStrength is the most that the residual weighs in the smaller windows.
-	refinedStrength = 6
-)
+// maxDepth is how often a window may be cut.
+const maxDepth = 3
 
 // leader is the best trial, or the open one until there is another.
 func (c *contest) leader() *trial { return cmp.Or(c.best, c.open) }
@@ -35,7 +31,9 @@ func (c *contest) refinement() [][]int {
 			return nil
 		}
 		needs := make([]float64, len(w.at))
-		for axis := 0; axis < len(needs) && c.leader().accounts[i].strained(); axis++ {
+		// A leader that does not hold between the samples only fits because no retraining of it could.
+		strained := c.leader().accounts[i].strained() || c.depth > 0 && c.best.unexplained() > maxUnexplained && c.trials[len(c.trials)-1].accounts[i].strained()
+		for axis := 0; axis < len(needs) && strained; axis++ {
 			needs[axis] = 1e3 * n.wavenumber(w.problem, axis, 2)
 		}
 		// Each cut costs information, because the equation no longer ties the two sides together.
@@ -93,9 +91,10 @@ func (c *contest) refine(ctx context.Context, parts [][]int) (*contest, error) {
 	}
 	c.announce("cutting the record into windows")
 	// Smaller windows bear more. Held loosely, they would favour the coefficients that leave them most freedom.
-	strength := min(3*c.strength, refinedStrength)
+	most := fullStrength * float64(min(max(len(c.menu.Space()), 1), 2))
+	strength := min(3*c.strength, most)
 	if c.depth == 0 {
-		strength = min(20*c.strength, refinedStrength)
+		strength = min(20*c.strength, most)
 	}
 	return c.carry(ctx, v, c.offer, c.menu.Library, mask, strength)
 }
@@ -137,6 +136,7 @@ func (c *contest) tighten(ctx context.Context) (*contest, error) {
 func (c *contest) carry(ctx context.Context, v venue, offer, menu library.Library, mask sparsity.Fit, strength float64) (*contest, error) {
 	next := c.newContest(v, offer)
 	next.referee, next.outliers, next.strength = newReferee(next.windows, menu), slices.Clone(c.outliers), strength
+	next.refined = true
 	fit := sparsity.Fit{Support: menu.Places(c.menu.Only(mask.Support))}
 	for i, j := range mask.Support {
 		fit.Coefficients = append(fit.Coefficients, mask.Coefficients[i]*c.menu.units[j]/next.menu.units[fit.Support[i]])

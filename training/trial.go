@@ -25,6 +25,8 @@ type trial struct {
 	sparsity.Fit
 	// shift is the χ² between the coefficients that trained the surrogates and the fitted ones.
 	shift float64
+	// unkept is the part of that which is added to its χ².
+	unkept float64
 	// rounds counts how often the mask has been trained.
 	rounds int
 }

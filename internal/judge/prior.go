@@ -7,6 +7,7 @@ package judge
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -41,6 +42,20 @@ func LengthsOf(l library.Library) Lengths {
 		short++
 	}
 	return Lengths{short, short + 2, short + 4}
+}
+
+// OnlyDifferentiates reports whether a mask of second order, which nobody asked for, has an equation of velocities
+// alone, as q_tt = w_t is. That is the derivative of one of first order, and no sign of a higher one.
+func OnlyDifferentiates(first, l library.Library, mask sparsity.Support) bool {
+	isOther := func(term equation.Term) bool {
+		return len(term.Factors) != 1 || term.Factors[0].Power != 1 || !slices.Contains(term.Factors[0].Derivative.Along, equation.Time)
+	}
+	for e := range l.Left {
+		if l.SecondOrder() && !first.SecondOrder() && !slices.ContainsFunc(l.Only(l.Own(e, mask)).Terms(), isOther) {
+			return true
+		}
+	}
+	return false
 }
 
 // NewSearch returns the search among all of a library's masks. A column's cost is -2 ln of
