@@ -26,15 +26,21 @@ func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome
 	s.options.Progress = nil
 	var refits []Outcome
 	if shared.Verdict == Found {
-		if refits, err = s.refit(ctx, data, shared.Equations); err != nil || refits == nil || agree(refits) {
-			return shared, err
+		if refits, err = s.refit(ctx, data, shared.Equations); err != nil {
+			return Outcome{}, err
+		}
+		if refits != nil && agree(refits) {
+			refits = nil
+		}
+		if refits == nil && !s.strayed(shared) {
+			return shared, nil
 		}
 	}
 	alone, err := s.searchEach(ctx, data)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if leader, terms := unite(alone); terms != nil {
+	if leader, terms := unite(alone); terms != nil && (leader.Verdict == Found || shared.Verdict != Found) {
 		own, err := s.refit(ctx, data, terms)
 		if err != nil {
 			return Outcome{}, err
@@ -49,6 +55,18 @@ func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome
 	leader := shared
 	leader.Verdict, leader.Reason, leader.Advice = Ambiguous, "The experiments disagree on the coefficients, and none of them settles the terms alone.", judge.MeasureMore
 	return combine(shared, leader, refits), nil
+}
+
+// strayed reports whether an outcome needed a second order or a grown term that nobody asked
+// for. Either can absorb coefficients that differ, as u_tt does two rates of decay.
+func (s searcher) strayed(o Outcome) bool {
+	for e, candidates := range o.Library {
+		grown := slices.ContainsFunc(o.Equations[e].Terms, func(s equation.Summand) bool { return slices.ContainsFunc(candidates.Grown, s.Term.Equal) })
+		if grown || len(candidates.LHS.Along) > 1 && len(s.spec.Left) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // searchEach returns nil if some experiment is too small to stand alone.
@@ -71,9 +89,17 @@ func (s searcher) searchEach(ctx context.Context, data *dataset.Dataset) (outcom
 func (s searcher) refit(ctx context.Context, data *dataset.Dataset, equations []equation.Equation) ([]Outcome, error) {
 	closed := library.Spec{Closed: true, Fixed: s.spec.Fixed, Equations: map[string]Knowledge{}}
 	for _, e := range equations {
-		known := Knowledge{Fixed: s.spec.Equations[e.LHS.Field].Fixed}
+		own := s.spec.Equations[e.LHS.Field]
+		known := Knowledge{Fixed: own.Fixed}
 		for _, summand := range e.Terms {
-			known.Require = append(known.Require, summand.Term)
+			term := summand.Term
+			known.Require = append(known.Require, term)
+			if slices.ContainsFunc(slices.Concat(s.spec.Positive, own.Positive), term.Equal) {
+				known.Positive = append(known.Positive, term)
+			}
+			if slices.ContainsFunc(slices.Concat(s.spec.Negative, own.Negative), term.Equal) {
+				known.Negative = append(known.Negative, term)
+			}
 		}
 		closed.Left, closed.Equations[e.LHS.Field] = append(closed.Left, e.LHS), known
 	}
@@ -144,7 +170,7 @@ func agree(refits []Outcome) bool {
 			for i, value := range values {
 				q += precisions[i] * (value - mean) * (value - mean)
 			}
-			// A fixed coefficient has no error, and gives no number.
+			// A coefficient that is fixed, or held by its sign, has no error and gives no number.
 			if !math.IsNaN(q) && (distuv.ChiSquared{K: float64(len(values) - 1)}).Survival(q) < level {
 				return false
 			}

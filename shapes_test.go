@@ -41,6 +41,7 @@ func TestEveryShapeOfProblem(t *testing.T) {
 		{"burgers-source", "u_t = 0.1*u_xx - u*u_x + sin(x)*sin(t)", "network", "", []string{"data.noise=0.05"}},
 		{"burgers-source", "u_t = 0.1*u_xx - u*u_x + sin(x)*sin(t)", "weak", "", []string{onGrid, inWeak}},
 		{"kpz", "u_t = u_xx + 0.5*u_x^2", "network", "u_x^2", []string{"data.samples=1500"}},
+		{"porous-medium", "u_t = 0.5*(u^2)_xx", "weak", "(u^2)_xx", []string{onGrid, inWeak}},
 		{"three-solitons", "u_t = -6*u*u_x - u_xxx", "network", "", nil},
 		{"advection-diffusion-2d", "u_t = 0.05*u_xx + 0.05*u_yy - 0.8*u_x + 0.5*u_y", "weak", "", []string{onGrid}},
 		{"advection-diffusion-2d", "u_t = 0.05*u_xx + 0.05*u_yy - 0.8*u_x + 0.5*u_y", "network", "", []string{"data.samples=5000", "data.noise=0.05", "data.window={x: [0, 3], y: [0, 3]}"}},
@@ -152,5 +153,55 @@ func TestATermThatIsNotFiniteIsNamed(t *testing.T) {
 		if _, err := deepmod.Discover(t.Context(), data, options); !errors.Is(err, deepmod.ErrInput) || !strings.Contains(err.Error(), c[1]+" is not finite") {
 			t.Errorf("%v gives %v", c, err)
 		}
+	}
+}
+
+// decays has a run of u = exp(-rate·t) for each rate, beside a steady v.
+func decays(samples []int, rates ...float64) *dataset.Dataset {
+	rng, data := rand.New(rand.NewPCG(3, 4)), &dataset.Dataset{Coordinates: []string{"t"}, Fields: []string{"u", "v"}}
+	for e, rate := range rates {
+		u, v := dataset.Samples{At: [][]float64{nil}}, dataset.Samples{}
+		for i := range samples[e] {
+			t := 5 * float64(i) / float64(samples[e])
+			u.At[0], u.Values = append(u.At[0], t), append(u.Values, float64(2+e)*math.Exp(-rate*t)+0.01*rng.NormFloat64())
+			v.At, v.Values = u.At, append(v.Values, 1+0.01*rng.NormFloat64())
+		}
+		data.Experiments = append(data.Experiments, dataset.Experiment{Samples: []dataset.Samples{u, v}})
+	}
+	return data
+}
+
+func TestAwkwardExperiments(t *testing.T) {
+	run := func(data *dataset.Dataset, options deepmod.Options) *deepmod.Result {
+		t.Helper()
+		result, err := deepmod.Discover(t.Context(), data, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result
+	}
+	for _, derivatives := range []string{"spline", "weak"} {
+		// One equation of second order has both rates.
+		data := decays([]int{200, 200}, 0.5, 0.8)
+		data.Fields = data.Fields[:1]
+		for e := range data.Experiments {
+			data.Experiments[e].Samples = data.Experiments[e].Samples[:1]
+		}
+		result := run(data, deepmod.Options{Derivatives: derivatives})
+		if len(result.Experiments) != 2 {
+			t.Fatalf("%s: %s %v", derivatives, result.Verdict, result.Equations)
+		}
+		check(t, &deepmod.Result{Equations: result.Experiments[1].Equations}, "u_t = -0.8*u", 0.02)
+
+		steady := deepmod.Options{Derivatives: derivatives, Degree: new(1), Forbid: []equation.Term{equation.Derivative{Field: "v"}.Term()}}
+		check(t, run(decays([]int{200, 200}, 0.5, 0.5), steady), "u_t = -0.5*u; v_t = 0", 0.02)
+	}
+	if testing.Short() {
+		return
+	}
+	// Thinning leaves the short runs next to nothing.
+	thinned := run(decays([]int{60_000, 6, 6, 6}, 0.5, 0.5, 0.5, 0.5), deepmod.Options{Derivatives: "spline", Degree: new(1), MaxSteps: 1})
+	if thinned.Samples > 20_000 {
+		t.Errorf("%d samples were used", thinned.Samples)
 	}
 }

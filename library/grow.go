@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -44,6 +45,23 @@ func (s Spec) Offspring(l Library, parents []int) (offspring []Column) {
 	return offspring
 }
 
+// Brackets returns candidates such as (u^2)_xx that a library lacks. They are
+// for the weak form, which cannot take the products that they multiply out to.
+func (s Spec) Brackets(l Library) (brackets []Column) {
+	for e, left := range l.Left {
+		slopes := slices.DeleteFunc(l.slopes([]string{left.Field}, 2), func(d equation.Derivative) bool { return len(d.Along) < 2 })
+		for power := 2; power <= 3 && s.Grows() && power-1 <= *cmp.Or(s.Degree, &power) && *cmp.Or(s.Order, new(2)) >= 2; power++ {
+			for _, d := range slopes {
+				c := Column{Equation: e, Term: l.formula("(%s^%d)_%s", d.Field, power, strings.Join(d.Along, "")), Among: Brood / 10}
+				if l.Find(c) < 0 && !slices.ContainsFunc(s.knowledgeOf(left.Field).banned(), c.Term.Equal) {
+					brackets = append(brackets, c)
+				}
+			}
+		}
+	}
+	return brackets
+}
+
 // IsSlopeProduct reports whether a column's term is two first derivatives, as in u_x*v_x.
 func (c Column) IsSlopeProduct() bool {
 	return degreeOf(c.Term) == 2 && !slices.ContainsFunc(c.Term.Factors, func(f equation.Factor) bool { return len(f.Derivative.Along) != 1 })
@@ -65,7 +83,8 @@ func (s Spec) permits(l Library, term equation.Term) bool {
 			powers += f.Power
 		}
 	}
-	return degreeOf(term) <= mostFactors && term.Order() <= mostOrder && explicit <= mostExplicit && (s.Degree == nil || powers <= *s.Degree)
+	// On an input that switches between two levels, its powers are all the same.
+	return l.inInputs(term) <= 1 && degreeOf(term) <= mostFactors && term.Order() <= mostOrder && explicit <= mostExplicit && (s.Degree == nil || powers <= *s.Degree)
 }
 
 // stock lists the likeliest terms outside a default library, for one field's equation.
@@ -76,7 +95,7 @@ func (l Library) stock(field string) (terms []equation.Term) {
 			terms = append(terms, a.Term().Times(b.Term()))
 		}
 	}
-	for _, name := range l.fields() {
+	for _, name := range l.States {
 		terms = append(terms, l.functionsOf(name)...)
 	}
 	for _, v := range l.velocities() {

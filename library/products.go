@@ -46,17 +46,24 @@ func (s Spec) defaultTerms(l Library) (terms []equation.Term) {
 // isUsual reports whether laws often have some powers times a derivative, which may be none.
 // The higher the derivative, the lower the powers, and an input drives in proportion to itself.
 func (l Library) isUsual(powers equation.Term, d equation.Derivative) bool {
-	inInputs := degreeOf(equation.Term{Factors: slices.DeleteFunc(slices.Clone(powers.Factors), func(f equation.Factor) bool {
-		return !slices.Contains(l.Inputs, f.Derivative.Field)
-	})})
 	switch order := len(d.Along); {
-	case inInputs > 1:
+	case l.inInputs(powers) > 1:
 		return false
 	case order <= 2:
 		return order == 0 || degreeOf(powers) <= 3-order
 	default:
 		return degreeOf(powers) <= max(4-order, 0)
 	}
+}
+
+// inInputs adds up the powers of a term's inputs and their derivatives.
+func (l Library) inInputs(term equation.Term) (degree int) {
+	for _, f := range term.Factors {
+		if slices.Contains(l.Inputs, f.Derivative.Field) {
+			degree += f.Power
+		}
+	}
+	return degree
 }
 
 // bases lists what monomials are made of: the fields and, for an ODE of second order, their velocities.

@@ -85,6 +85,9 @@ func (p *problem) classical(
 	var mask sparsity.Support
 	var summands []equation.Summand
 	for e, regression := range regressions {
+		if regression.Rows == 1 { // it has no terms to choose from
+			continue
+		}
 		x, y := linalg.Design(regression)
 		selection, err := p.Method.Estimator(stability).Select(ctx, x, y, p.rng)
 		if err != nil {

@@ -99,6 +99,8 @@ func (p *problem) survey(f int, input bool) error {
 	}
 	first := p.grids[0].Fields[f][0]
 	switch varies := func(g dataset.Grid) bool { return floats.Min(g.Fields[f]) < first || floats.Max(g.Fields[f]) > first }; {
+	case input && !slices.ContainsFunc(p.grids, varies):
+		return fault.Input("the input %s is constant (%g), so no term can tell its effect; leave it out of data.inputs", p.fields[f], first)
 	case !slices.ContainsFunc(p.grids, varies):
 		return fault.Input("the field %s is constant (%g, but for any outliers), so it has no equation to find", p.fields[f], first)
 	case !(variance > 1e-40 && variance+mean*mean < 1e40):

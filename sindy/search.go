@@ -49,7 +49,7 @@ func (p *problem) search(ctx context.Context, libraries []library.Library) (*con
 // promising reports whether the best mask is short and fits.
 func (c *contest) promising() bool {
 	best := c.best()
-	return c.fits(best) && c.search.Longest(best.Support) <= c.lengths.Short && !judge.OnlyDifferentiates(c.libraries[0], c.offer, best.Support)
+	return c.fits(best) && c.search.Longest(best.Support) <= c.lengths.Short && !judge.Hollow(c.libraries[0], c.offer, best.Fit, c.usual.Size)
 }
 
 // narrow returns a library's most promising terms, up to a width for each equation.
@@ -67,17 +67,17 @@ func (p *problem) narrow(ctx context.Context, l library.Library, width int) (lib
 
 // evolve holds further contests with grown terms. It returns the first that one of those makes promising, or else c.
 func (c *contest) evolve(ctx context.Context) (*contest, error) {
-	const mostColumns = 240
+	const mostColumns = 120
 	parent := c
 	for range library.Generations {
 		best := parent.best()
-		offspring := slices.DeleteFunc(c.Library.Offspring(parent.offer, best.Support), func(column library.Column) bool {
+		offspring := slices.DeleteFunc(slices.Concat(c.Library.Offspring(parent.offer, best.Support), c.Library.Brackets(parent.offer)), func(column library.Column) bool {
 			return !weak.Has(column.Term, c.fields, c.coordinates)
 		})
 		if len(offspring) == 0 || len(parent.offer.Columns) > maxUnknowns/2 {
 			break
 		}
-		narrowed, err := c.narrow(ctx, parent.offer.With(offspring...), mostColumns/len(c.offer.Left))
+		narrowed, err := c.narrow(ctx, parent.offer.With(offspring...), max(mostColumns/len(c.offer.Left), len(parent.offer.Columns)/len(c.offer.Left)+16))
 		var next *contest
 		if err == nil {
 			wide := parent.offer.With(narrowed.Columns...)
@@ -92,9 +92,14 @@ func (c *contest) evolve(ctx context.Context) (*contest, error) {
 		if len(next.best().Support.Without(next.offer.Places(parent.offer)...)) == 0 {
 			break
 		}
-		if parent = next; next.promising() {
+		if next.promising() {
 			return next, nil
 		}
+		// Only terms that have taken away most of the misfit are worth breeding from.
+		if next.excess(next.best().misfit())/next.rows() > parent.excess(best.misfit())/parent.rows()/2 {
+			break
+		}
+		parent = next
 	}
 	return c, nil
 }

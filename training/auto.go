@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/library"
 )
@@ -20,7 +21,13 @@ func (t *trainer) auto(ctx context.Context, blank problem, records []record) (fi
 		for f := range spikes {
 			spikes[f] += count(r.of(f, dropped))
 		}
-		wholes = append(wholes, t.newWindow(blank.withRecord(r.without(dropped), toUnitRange, standardise)))
+		if r = r.without(dropped); t.settings.Surrogate == Splines {
+			r = r.withoutStarved()
+		}
+		if err := blank.check(r, neighbourhood+1); err != nil {
+			return finding.Outcome{}, fault.Input("without its outliers: %w", err)
+		}
+		wholes = append(wholes, t.newWindow(blank.withRecord(r, toUnitRange, standardise)))
 	}
 
 	t.announce("fitting the data")
@@ -152,7 +159,7 @@ func better(old, other *contest) *contest {
 
 // promising reports whether the best mask is short and fits, or is held back by its networks alone.
 func (c *contest) promising() bool {
-	if judge.OnlyDifferentiates(c.libraries[0], c.menu.Library, c.best.Support) {
+	if judge.Hollow(c.libraries[0], c.menu.Library, c.best.Fit, c.best.plain.Size) {
 		return false
 	}
 	if c.depth > 0 && c.best.fitting() == len(c.windows) { // a long one has been trimmed, and has won

@@ -53,6 +53,41 @@ func stretchesOf(experiments []dataset.Experiment) []dataset.Samples {
 	return all
 }
 
+// withoutStarved drops the stretches that thinning, or the loss of spikes, has left with too few times
+// of some field, and numbers the others anew.
+func (r record) withoutStarved() record {
+	const fewest = 3
+	type key struct{ stretch, field int }
+	times, starved := map[key][]float64{}, map[int]bool{}
+	stretchOf := func(place int) int { return int(r.at[1][place] / stretchGap) }
+	for f := range r.fieldCount() {
+		for _, place := range r.of(f, r.places) {
+			k, t := key{stretchOf(place), f}, r.at[0][place]
+			if len(times[k]) < fewest && !slices.Contains(times[k], t) {
+				times[k] = append(times[k], t)
+			}
+		}
+	}
+	numbers, kept := make([]float64, int(floats.Max(r.at[1])/stretchGap)+1), 0.0
+	for s := range numbers {
+		for f := range r.fieldCount() {
+			starved[s] = starved[s] || len(times[key{s, f}]) < fewest
+		}
+		if numbers[s] = kept * stretchGap; !starved[s] {
+			kept++
+		}
+	}
+	dropped := make([]bool, len(r.values))
+	for i, place := range r.places {
+		dropped[i] = starved[stretchOf(place)]
+	}
+	r = r.without(dropped)
+	for place := range r.at[1] {
+		r.at[1][place] = numbers[stretchOf(place)]
+	}
+	return r
+}
+
 func (p *problem) stretchOf(reading int) int { return int(p.at[1][p.places[reading]] / stretchGap) }
 
 func (p *problem) timeOf(reading int) float64 { return p.at[0][p.places[reading]] }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -94,7 +95,7 @@ func (d *descent) step(weight float64) (float64, error) {
 	if columns > 0 {
 		problem, err := sparsity.NewLeastSquares(linalg.Design(linalg.Join([]linalg.Matrix{projected, priors})))
 		if err != nil {
-			return 0, err
+			return 0, judge.TooLarge()
 		}
 		to = problem.Constrained(d.constraints).Fit(d.b.All()).Coefficients
 	}

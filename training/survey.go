@@ -92,10 +92,13 @@ func (n network) wavenumber(p *problem, c, order int) (most float64) {
 	return most
 }
 
-// checkFinite names a term of the user's that has no value somewhere on the fitted fields.
+// checkFinite names a term of the user's that has no value somewhere on the fitted fields. One of
+// a single field has been checked on the readings, and its fit may stray a little past them.
 func (t *trainer) checkFinite(v venue) error {
 	l := t.libraries[0]
-	l = l.Only(l.Where(func(c library.Column) bool { return c.Offered && c.Term.Order() > 0 }))
+	l = l.Only(l.Where(func(c library.Column) bool {
+		return c.Offered && (c.Term.Order() > 0 || len(c.Term.Expression().Variables()) > 1)
+	}))
 	for i, w := range v.grounds {
 		if len(l.Columns) == 0 {
 			break

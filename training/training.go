@@ -160,8 +160,10 @@ func (p problem) check(r record, fewest int) error {
 	const needed = 3
 	for f, field := range p.fields {
 		switch values := r.of(f, r.values); {
+		case len(values) < fewest && len(r.at) > len(p.coordinates):
+			return fault.Input("too few samples: %s needs at least %d, in stretches of %d different times or more, and has %d", field, fewest, fewestInStretch, len(values))
 		case len(values) < fewest:
-			return fault.Input("too few samples: %s has %d that can be used, and at least %d are needed", field, len(values), fewest)
+			return fault.Input("too few samples: %s has %d, and at least %d are needed", field, len(values), fewest)
 		case floats.Min(values) == floats.Max(values) && !p.inputs[f]:
 			return fault.Input("the field %s is constant (%g everywhere), so it has no equation to find", field, values[0])
 		}

@@ -24,17 +24,25 @@ type Plain struct {
 	triangles []linalg.Matrix
 }
 
+// TooLarge is the error for a term that overflows.
+func TooLarge() error {
+	return fault.Input("some term is too large to compute; use other units, or lower library.degree")
+}
+
 // NewPlain takes, for each equation, a row for each of its columns and then one for its left side.
 func NewPlain(l library.Library, regressions []linalg.Matrix, constraints []sparsity.Constraint) (Plain, error) {
 	p := Plain{library: l}
 	for e, regression := range regressions {
 		triangle := linalg.Compress(regression)
-		problem, err := sparsity.NewLeastSquares(linalg.Design(triangle))
-		if err != nil {
-			return Plain{}, fault.Input("some term is too large to compute; use other units, or lower library.degree")
+		var problem *sparsity.LeastSquares // nil for an equation with no column
+		if from, to := l.Span(e); from < to {
+			free, err := sparsity.NewLeastSquares(linalg.Design(triangle))
+			if err != nil {
+				return Plain{}, TooLarge()
+			}
+			problem = free.Constrained(constraints[from:to])
 		}
-		from, to := l.Span(e)
-		p.problems, p.triangles = append(p.problems, problem.Constrained(constraints[from:to])), append(p.triangles, triangle)
+		p.problems, p.triangles = append(p.problems, problem), append(p.triangles, triangle)
 	}
 	return p, nil
 }
@@ -42,7 +50,10 @@ func NewPlain(l library.Library, regressions []linalg.Matrix, constraints []spar
 // Least returns, for an equation, the sum of squares that the whole library leaves, and the left side's own.
 func (p Plain) Least(e int) (left, whole float64) {
 	side := p.triangles[e].Row(p.triangles[e].Rows - 1)
-	return p.problems[e].LeastResidual(), floats.Dot(side, side)
+	if whole = floats.Dot(side, side); p.problems[e] == nil {
+		return whole, whole
+	}
+	return p.problems[e].LeastResidual(), whole
 }
 
 // Guess picks each equation's terms by itself, within a league of masks. A unit of a
@@ -86,8 +97,8 @@ func (p Plain) Unexplained(fit sparsity.Fit) (left, whole []float64) {
 	return left, whole
 }
 
-// Narrow returns the most promising columns of each equation, up to a width: those that the user
-// brought, the simplest, and those that an estimator takes earliest. regressions are as for [NewPlain].
+// Narrow returns the most promising columns of each equation, up to a width: the simplest, and
+// those that an estimator takes earliest. It adds the required ones. regressions are as for [NewPlain].
 func Narrow(
 	ctx context.Context, l library.Library, regressions []linalg.Matrix, width int, method sparsity.Method, rng *rand.Rand,
 ) (kept sparsity.Support, err error) {

@@ -44,18 +44,23 @@ func LengthsOf(l library.Library) Lengths {
 	return Lengths{short, short + 2, short + 4}
 }
 
-// OnlyDifferentiates reports whether a mask of second order, which nobody asked for, has an equation of velocities
-// alone, as q_tt = w_t is. That is the derivative of one of first order, and no sign of a higher one.
-func OnlyDifferentiates(first, l library.Library, mask sparsity.Support) bool {
-	isOther := func(term equation.Term) bool {
-		return len(term.Factors) != 1 || term.Factors[0].Power != 1 || !slices.Contains(term.Factors[0].Derivative.Along, equation.Time)
+// Hollow reports whether a fit of second order, which nobody asked for, only restates a law of first order. Then an
+// equation has velocities alone, as q_tt = w_t has, or huge terms that cancel. size is as for [Occam].
+func Hollow(first, l library.Library, fit sparsity.Fit, size func(column int) float64) bool {
+	const huge = 30
+	if !l.SecondOrder() || first.SecondOrder() {
+		return false
 	}
-	for e := range l.Left {
-		if l.SecondOrder() && !first.SecondOrder() && !slices.ContainsFunc(l.Only(l.Own(e, mask)).Terms(), isOther) {
+	hasMore := make([]bool, len(l.Left))
+	for i, j := range fit.Support {
+		if math.Abs(fit.Coefficients[i])*size(j) > huge {
 			return true
 		}
+		if c := l.Columns[j]; len(c.Term.Factors) != 1 || c.Term.Factors[0].Power != 1 || !slices.Contains(c.Term.Factors[0].Derivative.Along, equation.Time) {
+			hasMore[c.Equation] = true
+		}
 	}
-	return false
+	return slices.Contains(hasMore, false)
 }
 
 // NewSearch returns the search among all of a library's masks. A column's cost is -2 ln of
