@@ -48,6 +48,10 @@ func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome
 		if own != nil && (shared.Verdict == None || !agree(own)) {
 			return combine(shared, leader, own), nil
 		}
+		if own == nil && shared.Verdict == Found && byLength(leader, shared) < 0 && len(alone) < len(data.Experiments) {
+			shared.Verdict, shared.Reason = Ambiguous, "A shorter equation explains one experiment, and another is too small to show whether only its coefficients differ."
+			shared.Advice = judge.MeasureMore
+		}
 	}
 	if refits == nil {
 		return shared, nil
@@ -69,14 +73,14 @@ func (s searcher) strayed(o Outcome) bool {
 	return false
 }
 
-// searchEach returns nil if some experiment is too small to stand alone.
+// searchEach leaves out any experiment that is too small to stand alone.
 func (s searcher) searchEach(ctx context.Context, data *dataset.Dataset) (outcomes []Outcome, err error) {
 	for e := range data.Experiments {
 		one := *data
 		one.Experiments = data.Experiments[e : e+1]
 		outcome, err := s.search(ctx, &one)
 		if errors.Is(err, ErrInput) {
-			return nil, nil
+			continue
 		} else if err != nil {
 			return nil, err
 		}
@@ -85,7 +89,7 @@ func (s searcher) searchEach(ctx context.Context, data *dataset.Dataset) (outcom
 	return outcomes, nil
 }
 
-// refit fits some equations' terms to each experiment. It returns nil if they do not explain one.
+// refit fits some equations' terms to each experiment. It returns nil if they do not explain one, or one is too small.
 func (s searcher) refit(ctx context.Context, data *dataset.Dataset, equations []equation.Equation) ([]Outcome, error) {
 	closed := library.Spec{Closed: true, Fixed: s.spec.Fixed, Equations: map[string]Knowledge{}}
 	for _, e := range equations {
@@ -108,7 +112,7 @@ func (s searcher) refit(ctx context.Context, data *dataset.Dataset, equations []
 	}
 	s.spec = closed
 	outcomes, err := s.searchEach(ctx, data)
-	if slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Verdict == None }) {
+	if len(outcomes) < len(data.Experiments) || slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Verdict == None }) {
 		return nil, err
 	}
 	return outcomes, err

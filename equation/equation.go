@@ -40,7 +40,7 @@ func (e Equation) String() string {
 			fmt.Fprintf(&text, " + %.4g", s.Coefficient)
 		}
 		if len(s.Term.Factors) > 0 {
-			text.WriteString("*" + s.Term.String())
+			text.WriteString(strings.Replace("*"+s.Term.String(), "*1/", "/", 1))
 		}
 	}
 	return text.String()

@@ -146,7 +146,6 @@ func (c *contest) carry(ctx context.Context, v venue, offer, menu library.Librar
 		return nil, err
 	}
 	next.record(first)
-	next.debug("trial", first)
 	next.open = first
 	return next, nil
 }
