@@ -15,8 +15,9 @@ import (
 const (
 	// MaxOrder is the largest degree and the largest order of a library.
 	MaxOrder = 8
-	// MaxTerms is the most terms that an equation may choose from, and MaxColumns the most for all of them together.
-	MaxTerms   = 1000
+	// MaxTerms is the most terms that an equation may choose from.
+	MaxTerms = 1000
+	// MaxColumns is the most for all of them together.
 	MaxColumns = 4000
 )
 
@@ -116,7 +117,7 @@ func tooLarge(terms float64, equations int) error {
 		terms, equations, MaxTerms, MaxColumns)
 }
 
-func (s Spec) knowledgeOf(field string) Knowledge { return s.Knowledge.and(s.Equations[field]) }
+func (s Spec) knowledgeOf(field string) Knowledge { return s.and(s.Equations[field]) }
 
 func (s Spec) validate(l Library) error {
 	const maxProducts = 100_000 // far past the limit, and quick to list

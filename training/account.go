@@ -35,7 +35,7 @@ type account struct {
 
 // loosenessOf takes the number of parameters over all the windows. Their pull on a
 // coefficient is in proportion to that, and its χ² to the square.
-func loosenessOf(freedom float64) float64 { return min(max(math.Pow(freedom/450, 2), 1), 10) }
+func loosenessOf(freedom float64) float64 { return min(max(freedom*freedom/(450*450), 1), 10) }
 
 func (l *linearisation) account(w *window, fit sparsity.Fit, freedom float64) account {
 	residual, n := l.residual(fit), len(w.values)

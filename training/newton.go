@@ -2,7 +2,6 @@ package training
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -54,7 +53,8 @@ func (d *descent) sharpen(weight float64) bool {
 	for e := range d.b.sides {
 		d.b.residual(residual, e)
 		for i := 1; i < len(residual)-1; i++ {
-			squares[i] += math.Pow(scales[i]*(residual[i]/2-residual[i-1]/4-residual[i+1]/4), 2)
+			zigzag := scales[i] * (residual[i]/2 - residual[i-1]/4 - residual[i+1]/4)
+			squares[i] += zigzag * zigzag
 		}
 	}
 	n := len(d.w.values)

@@ -45,7 +45,7 @@ func (c *contest) refinement() [][]int {
 		parts[i], own = grid(needs, min(most, w.fewest()/w.enoughSamples()))
 		count += own
 	}
-	if 10*count < 11*len(c.windows) { // a few do not pay for a new contest
+	if 5*count < 6*len(c.windows) { // a few do not pay for a new contest
 		return nil
 	}
 	return parts

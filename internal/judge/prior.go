@@ -7,7 +7,6 @@ package judge
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -24,44 +23,6 @@ const (
 	// and still count as its rival. With enough terms, anything imitates anything.
 	UnrelatedCost = 20
 )
-
-// Lengths are the numbers of terms in one equation that decide how it is taken.
-type Lengths struct {
-	// Short is the most that raise no doubt. From Long on, an uncertain equation is more
-	// likely a series for something that the library lacks. Max is the most that it may have.
-	Short, Long, Max int
-}
-
-// LengthsOf allows for a flow and a diffusion along each further coordinate, for a coupling, and for damping.
-func LengthsOf(l library.Library) Lengths {
-	short := 4
-	if space := len(l.Space()); space > 0 {
-		short += 2*(space-1) + min(len(l.States)-1, 1)
-	}
-	if l.SecondOrder() || len(l.Inputs) > 0 {
-		short++
-	}
-	return Lengths{short, short + 2, short + 4}
-}
-
-// Hollow reports whether a fit of second order, which nobody asked for, only restates a law of first order. Then an
-// equation has velocities alone, as q_tt = w_t has, or huge terms that cancel. size is as for [Occam].
-func Hollow(first, l library.Library, fit sparsity.Fit, size func(column int) float64) bool {
-	const huge = 30
-	if !l.SecondOrder() || first.SecondOrder() {
-		return false
-	}
-	hasMore := make([]bool, len(l.Left))
-	for i, j := range fit.Support {
-		if math.Abs(fit.Coefficients[i])*size(j) > huge {
-			return true
-		}
-		if c := l.Columns[j]; len(c.Term.Factors) != 1 || c.Term.Factors[0].Power != 1 || !slices.Contains(c.Term.Factors[0].Derivative.Along, equation.Time) {
-			hasMore[c.Equation] = true
-		}
-	}
-	return slices.Contains(hasMore, false)
-}
 
 // NewSearch returns the search among all of a library's masks. A column's cost is -2 ln of
 // its prior odds, plus [TypicalOccam].

@@ -70,10 +70,7 @@ func (l *Lab) compare(ctx context.Context, r *Report, library *regression, p pro
 }
 
 func (l *Lab) figure1(ctx context.Context, r *Report) error {
-	kdv, err := kdvLibrary()
-	if err != nil {
-		return err
-	}
+	kdv := kdvLibrary()
 	if err := cmp.Or(kdv.addDelta(r, "Δ", "1.69", false), kdv.addDelta(r, "Δ with adaptive weights", "2e-14", true)); err != nil {
 		return err
 	}

@@ -103,7 +103,7 @@ func differentiate(f func(step complex128) complex128, order int, radius float64
 }
 
 // kdvLibrary has the 12 exact terms of Figure 1.
-func kdvLibrary() (*regression, error) {
+func kdvLibrary() *regression {
 	const places, times, degree, order = 40, 50, 2, 3
 	terms := library.Products("u", "x", degree, order)
 	theta, target := mat.NewDense(places*times, len(terms), nil), mat.NewVecDense(places*times, nil)
@@ -122,7 +122,7 @@ func kdvLibrary() (*regression, error) {
 			theta.Set(i, j, value)
 		}
 	}
-	return (&regression{x: theta, y: target, names: namesOf(terms)}).withTruth("u*u_x", "u_xxx"), nil
+	return (&regression{x: theta, y: target, names: namesOf(terms)}).withTruth("u*u_x", "u_xxx")
 }
 
 // ksLibrary is PDE-FIND's library of the whole Kuramoto-Sivashinsky record, on our own solution.

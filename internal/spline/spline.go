@@ -56,7 +56,7 @@ func (k Knots) At(t float64, order int) Row {
 func (k Knots) Nodes(each int) (points, lengths []float64) {
 	places, shares := make([]float64, each), make([]float64, each)
 	quad.Legendre{}.FixedLocations(places, shares, 0, 1)
-	floats.Reverse(places)
+	slices.Reverse(places)
 	for i, low := range k[:len(k)-1] {
 		for n, place := range places {
 			points, lengths = append(points, low+place*(k[i+1]-low)), append(lengths, shares[n]*(k[i+1]-low))
