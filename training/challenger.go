@@ -65,6 +65,15 @@ func (c *contest) leap(proposals []sparsity.Support) challenge {
 	if next := c.shortlist(c.best, c.search, proposals, 20)[0]; next.Score < -4*margin && c.trialOf(next.Support) == nil {
 		return challenge{next.Fit, c.best}
 	}
+	// Loose windows understate what a group of terms gains. While a pattern is left, too many are better than too few.
+	if looseness := c.best.accounts[0].looseness; looseness > 2 && c.best.count(account.rough) > c.best.count(account.strained) {
+		eager := c.search
+		eager.Variance = 1 / looseness
+		next := eager.Run(c.best.problem, append(proposals, c.best.Support))[0].Support
+		if len(next) > len(c.best.Support)+1 && c.trialOf(next) == nil {
+			return challenge{c.best.problem.Fit(next), c.best}
+		}
+	}
 	if c.best.shift > far && c.best.rounds < maxRounds {
 		return challenge{c.best.Fit, c.best}
 	}
@@ -171,8 +180,10 @@ func (c *contest) advance(league sparsity.Search, starts []sparsity.Support, mar
 		limit, t := margin, c.trialOf(next.Support)
 		// A linearisation predicts well what further terms gain, so those need no margin.
 		if t != nil || len(champion.Support.Without(next.Support...)) == 0 {
-			// On loose windows, more training alone gains about this much, whatever the mask.
-			limit = min(margin, 1-2*champion.accounts[0].looseness)
+			limit = min(margin, -1)
+			if champion.fitting() == len(c.windows) { // on loose windows, more training alone gains about this much
+				limit = min(margin, 1-2*champion.accounts[0].looseness)
+			}
 		}
 		if next.Score < limit && (t == nil || t != champion && t.rounds < 2) {
 			return challenge{next.Fit, champion}
@@ -198,7 +209,8 @@ func (c *contest) pruned() challenge {
 // powers can stand in for one function, and bend the surrogates until a linearisation rejects that.
 func (c *contest) simpler() challenge {
 	const fewest = 3
-	if c.length(c.best.Support) < fewest {
+	// Loose windows have grown their mask from the simple ones.
+	if c.length(c.best.Support) < fewest || c.best.accounts[0].looseness > 2 {
 		return challenge{}
 	}
 	for terms := 1; terms < c.length(c.best.Support); terms++ {
