@@ -8,6 +8,7 @@ import (
 
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/judge"
+	"gonum.org/v1/gonum/floats"
 )
 
 // maxUnexplained is the share of the left side's mean square that a true
@@ -25,7 +26,11 @@ func (c *contest) judge(ctx context.Context) (finding.Outcome, error) {
 	if outcome.Noise, outcome.Library = c.noise(), judge.List(c.offer); outcome.Verdict != finding.None {
 		outcome.Notes = judge.Notes(c.libraries[0], c.menu.Library, c.best.Fit)
 	}
-	return outcome.WithBest(c.describe(c.best.Fit, c.best.stdErrors(c.windows)), c.rivals(others)), nil
+	stdErrors := c.best.stdErrors(c.windows)
+	if c.refined { // such windows shrink the coefficients by about a standard error, which a loose account has allowed for
+		floats.Scale(math.Sqrt(max(2/c.best.accounts[0].looseness, 1)), stdErrors)
+	}
+	return outcome.WithBest(c.describe(c.best.Fit, stdErrors), c.rivals(others)), nil
 }
 
 // rule goes through the grounds for doubt, the gravest first.
