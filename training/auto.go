@@ -41,6 +41,8 @@ func (t *trainer) auto(ctx context.Context, blank problem, records []record) (fi
 	c, err := t.compete(ctx, first)
 	if err == nil && !t.spent() && c.unpolished() {
 		err = c.polish(ctx)
+	} else if err == nil {
+		err = c.creep(ctx)
 	}
 	if err != nil {
 		return finding.Outcome{}, err
