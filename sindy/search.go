@@ -29,7 +29,7 @@ func (p *problem) search(ctx context.Context, libraries []library.Library) (*con
 		case i > 0 && errors.Is(err, fault.ErrInput): // the grid is too small for it
 		case err != nil:
 			return nil, err
-		case c.promising() && len(p.coordinates) > 1:
+		case c.promising() && (len(p.coordinates) > 1 || c.linear()):
 			return c, nil
 		case c.promising():
 			// A few powers imitate a sine too well to take them on trust, and a time series is cheap.
@@ -50,6 +50,15 @@ func (p *problem) search(ctx context.Context, libraries []library.Library) (*con
 func (c *contest) promising() bool {
 	best := c.best()
 	return c.fits(best) && c.search.Longest(best.Support) <= c.lengths.Short && !judge.Hollow(c.libraries[0], c.offer, best.Fit, c.usual.Size)
+}
+
+// linear reports whether the best mask has no power or product. It then imitates no function, and a
+// sine in its place would only fit the noise.
+func (c *contest) linear() bool {
+	return !slices.ContainsFunc(c.offer.Only(c.best().Support).Columns, func(column library.Column) bool {
+		factors := column.Term.Factors
+		return len(factors) > 1 || len(factors) == 1 && factors[0].Power > 1
+	})
 }
 
 // narrow returns a library's most promising terms, up to a width for each equation.
