@@ -65,6 +65,10 @@ func (p *Pool) Close() {
 // use scratch space that belongs to its worker, but its result must not depend
 // on which worker that is.
 func (p *Pool) Run(tasks int, run func(worker, task int)) {
+	if p != nil && tasks > 1 && recording != nil {
+		recording.run(tasks, run)
+		return
+	}
 	if p.Workers() == 1 || tasks == 1 {
 		for task := range tasks {
 			run(0, task)
