@@ -26,14 +26,18 @@ type Tape struct {
 // NewTape prepares for a network of the given [Weights.Sizes]. The pool may be nil.
 func NewTape(sizes []int, pool *parallel.Pool, batches ...Batch) *Tape {
 	t := &Tape{sizes: sizes, batches: batches, pool: pool, starts: []int{0}}
-	columns := 0
+	columns, ends := 0, []int{0}
 	for i, b := range batches {
 		t.starts = append(t.starts, t.starts[i]+sizes[len(sizes)-1]*b.Channels()*b.Points)
 		for first := 0; first < b.Points; first += b.tilePoints() {
-			t.tiles = append(t.tiles, newTile(sizes, b, i, first, min(b.tilePoints(), b.Points-first)))
+			next := &tile{batch: i, first: first, points: min(b.tilePoints(), b.Points-first), factorials: b.factorials()}
+			t.tiles, ends = append(t.tiles, next), append(ends, ends[len(t.tiles)]+next.size(sizes))
 		}
 		columns = max(columns, b.tilePoints()*b.Channels())
 	}
+	// One array for all gets huge pages, and a prefetch past a matrix finds no hole, which would be slow.
+	all := kernel.Aligned[float32](ends[len(t.tiles)])
+	pool.Run(len(t.tiles), func(_, i int) { t.tiles[i].settle(all[ends[i]:ends[i+1]], sizes, batches[t.tiles[i].batch]) })
 	for range pool.Workers() {
 		t.scratch = append(t.scratch, [2]matrix{
 			kernel.NewMatrix[float32](slices.Max(sizes), columns), kernel.NewMatrix[float32](slices.Max(sizes), columns),
@@ -111,7 +115,7 @@ func (t *Tape) Jacobian(jacobians []kernel.Matrix[float64], dJets []float64, par
 }
 
 func (t *Tape) backward(worker int, tile *tile, dJets []float64, visit func(layer int, in, d matrix)) {
-	d := t.scratch[worker][0].Reshaped(t.sizes[len(t.sizes)-1], tile.inputs[0].Columns)
+	d := t.scratch[worker][0].Reshaped(t.sizes[len(t.sizes)-1], tile.columns())
 	d.Clear()
 	for output := range d.Rows {
 		for channel := range tile.factorials {

@@ -1,6 +1,10 @@
 package autodiff
 
-import "github.com/deepmod-go/deepmod/internal/kernel"
+import (
+	"slices"
+
+	"github.com/deepmod-go/deepmod/internal/kernel"
+)
 
 type matrix = kernel.Matrix[float32]
 
@@ -17,14 +21,29 @@ type tile struct {
 	cosines []matrix
 }
 
-func newTile(sizes []int, b Batch, batch, first, points int) *tile {
-	t := &tile{batch: batch, first: first, points: points, factorials: b.factorials()}
-	columns := kernel.Padded[float32](points) * b.Channels()
+// columns is the width of each of the tile's matrices.
+func (t *tile) columns() int { return kernel.Padded[float32](t.points) * len(t.factorials) }
+
+// size counts the numbers in all of those.
+func (t *tile) size(sizes []int) (numbers int) {
 	for l, size := range sizes[:len(sizes)-1] {
-		in := kernel.NewMatrix[float32](size+1, columns)
-		t.fill(in.Row(size), 0, 1)
-		t.inputs = append(t.inputs, in)
-		t.cosines = append(t.cosines, kernel.NewMatrix[float32](sizes[l+1], columns))
+		numbers += (size + 1 + sizes[l+1]) * kernel.Stride[float32](t.columns())
+	}
+	return numbers
+}
+
+// settle lays the tile's matrices out in some zeros.
+func (t *tile) settle(zeros []float32, sizes []int, b Batch) {
+	take := func(rows int) matrix {
+		m := matrix{Data: zeros}.Reshaped(rows, t.columns())
+		zeros = zeros[len(m.Data):]
+		return m
+	}
+	// The adjoint goes from the last layer down, and its products fetch the rows that follow their own.
+	t.inputs, t.cosines = make([]matrix, len(sizes)-1), make([]matrix, len(sizes)-1)
+	for l, size := range slices.Backward(sizes[:len(sizes)-1]) {
+		t.cosines[l], t.inputs[l] = take(sizes[l+1]), take(size+1)
+		t.fill(t.inputs[l].Row(size), 0, 1)
 	}
 	for i, s := range b.Series {
 		t.orders = append(t.orders, s.Order)
@@ -34,7 +53,6 @@ func newTile(sizes []int, b Batch, batch, first, points int) *tile {
 			}
 		}
 	}
-	return t
 }
 
 // eachBlock pairs up the blocks of one channel in a row of jets with the same

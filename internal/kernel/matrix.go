@@ -1,6 +1,10 @@
 package kernel
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/deepmod-go/deepmod/internal/memory"
+)
 
 // Float is a type that the matrix kernels work on.
 type Float interface{ float32 | float64 }
@@ -24,7 +28,7 @@ func Padded[T Float](n int) int {
 
 // Aligned returns n zeros that start on a block's boundary.
 func Aligned[T Float](n int) []T {
-	data := make([]T, n+blockBytes/sizeOf[T]())
+	data := memory.Make[T](n + blockBytes/sizeOf[T]())
 	skip := int(-uintptr(unsafe.Pointer(&data[0]))%blockBytes) / sizeOf[T]()
 	return data[skip : skip+n : skip+n]
 }
@@ -34,14 +38,20 @@ func NewMatrix[T Float](rows, columns int) Matrix[T] {
 	return Matrix[T]{}.Reshaped(rows, columns)
 }
 
-// Reshaped returns a matrix laid out as [NewMatrix] does, in m's memory if
-// that is large enough. Its contents are then whatever was there.
-func (m Matrix[T]) Reshaped(rows, columns int) Matrix[T] {
+// Stride returns the distance between the rows of a new matrix.
+func Stride[T Float](columns int) int {
 	stride := Padded[T](columns)
 	// With an even stride, long rows would crowd into a few of the cache's sets.
 	if blocks := stride * sizeOf[T]() / blockBytes; blocks >= 8 && blocks%2 == 0 {
-		stride = Padded[T](stride + 1)
+		return Padded[T](stride + 1)
 	}
+	return stride
+}
+
+// Reshaped returns a matrix laid out as [NewMatrix] does, in m's memory if
+// that is large enough. Its contents are then whatever was there.
+func (m Matrix[T]) Reshaped(rows, columns int) Matrix[T] {
+	stride := Stride[T](columns)
 	if cap(m.Data) < rows*stride {
 		m.Data = Aligned[T](rows * stride)
 	}
