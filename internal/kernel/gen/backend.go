@@ -79,6 +79,8 @@ type backend interface {
 	AddScaled(sum, v, scale vector)
 	AddProduct(sum, a, b vector)
 	SubProduct(sum, a, b vector)
+	// MulAdd puts a·b + c in a or in spare. It returns which, and the other.
+	MulAdd(a, b, c, spare vector) (result, free vector)
 	Sub(d, a, b vector)
 	Mul(d, a, b vector)
 	Xor(d, a, b vector)

@@ -43,6 +43,13 @@ func (g *generator) drop(vectors ...vector) {
 	slices.Sort(g.free)
 }
 
+// scoped frees the vectors that body has taken.
+func (g *generator) scoped(body func()) {
+	free := slices.Clone(g.free)
+	body()
+	g.free = free
+}
+
 func (g *generator) takeMany(n int) []vector {
 	vectors := make([]vector, n)
 	for i := range vectors {

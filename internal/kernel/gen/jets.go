@@ -24,40 +24,46 @@ func coefficient(value, first integer, k int) address {
 	return at(first, (k-1)*blockBytes)
 }
 
-// jetKernel emits body for each step of so many bytes, in each block of each row.
-func (g *generator) jetKernel(name string, order, step int, body func(jetCursor)) string {
+// rowKernel emits row for each row. It has to move the given pointers past the row's blocks.
+func (g *generator) rowKernel(name string, order int, row func(c jetCursor, pointers []integer)) string {
 	f := function{
 		fmt.Sprint(name, order), single,
 		[]string{"a *float32", "b *float32", "table *float32"},
 		[]string{"rows", "blocks", "first", "blockStep", "rowGap"},
 	}
 	return g.kernel(f, func() {
-		c := jetCursor{g.Argument("a"), g.Argument("b"), g.Argument("a"), g.Argument("b"), g.Argument("table")}
-		g.advance(c.aFirst, "first", 1)
-		g.advance(c.bFirst, "first", 1)
-		pointers := []integer{c.a, c.b, c.aFirst, c.bFirst}
-		if order == 0 {
-			pointers = pointers[:2]
+		c := jetCursor{a: g.Argument("a"), b: g.Argument("b"), table: g.Argument("table")}
+		pointers := []integer{c.a, c.b}
+		if order > 0 {
+			c.aFirst, c.bFirst = g.Clone(c.a), g.Clone(c.b)
+			g.advance(c.aFirst, "first", 1)
+			g.advance(c.bFirst, "first", 1)
+			pointers = append(pointers, c.aFirst, c.bFirst)
 		}
-		blockGap := g.Argument("blockStep")
-		g.AddConstant(blockGap, -(blockBytes - step))
 		g.repeat("rows", 1, func() {
-			g.repeat("blocks", 1, func() {
-				for done := step; done <= blockBytes; done += step {
-					free := append([]vector(nil), g.free...)
-					body(c)
-					g.free = free
-					for _, p := range pointers {
-						if done < blockBytes {
-							g.AddConstant(p, step)
-						} else {
-							g.AddInteger(p, blockGap)
-						}
-					}
-				}
-			})
+			row(c, pointers)
 			for _, p := range pointers {
 				g.advance(p, "rowGap", 1)
+			}
+		})
+	})
+}
+
+// jetKernel emits body for each vector, in each block of each row.
+func (g *generator) jetKernel(name string, order int, body func(jetCursor)) string {
+	return g.rowKernel(name, order, func(c jetCursor, pointers []integer) {
+		step, blockGap := g.VectorBytes(), g.Argument("blockStep")
+		g.AddConstant(blockGap, -(blockBytes - step))
+		g.repeat("blocks", 1, func() {
+			for done := step; done <= blockBytes; done += step {
+				g.scoped(func() { body(c) })
+				for _, p := range pointers {
+					if done < blockBytes {
+						g.AddConstant(p, step)
+					} else {
+						g.AddInteger(p, blockGap)
+					}
+				}
 			}
 		})
 	})
@@ -71,60 +77,89 @@ func (g *generator) constant(table integer, x float64) vector {
 
 // horner evaluates a polynomial at several vectors, side by side.
 func (g *generator) horner(table integer, x []vector, coefficients []float64) []vector {
-	sums := make([]vector, len(x))
-	for power, coefficient := range slices.Backward(coefficients) {
-		for i := range x {
-			next := g.constant(table, coefficient)
-			if power < len(coefficients)-1 {
-				g.AddProduct(next, sums[i], x[i])
-				g.drop(sums[i])
-			}
-			sums[i] = next
-		}
+	top := len(coefficients) - 1
+	sums, spare := make([]vector, len(x)), g.take()
+	for i := range x {
+		sums[i] = g.constant(table, coefficients[top])
 	}
+	for _, coefficient := range slices.Backward(coefficients[:top]) {
+		addend := g.constant(table, coefficient)
+		for i := range x {
+			sums[i], spare = g.MulAdd(sums[i], x[i], addend, spare)
+		}
+		g.drop(addend)
+	}
+	g.drop(spare)
 	return sums
 }
 
-// sineValue emits a = sin b, b = cos b. Reducing by π, not π/2, leaves one
-// polynomial for each function and a shared sign, so no lane has to select.
-// Each instruction waits for the last, so a whole block's vectors go side by side.
+// sineValue emits a = sin b, b = cos b. Each instruction waits for the last, so
+// several blocks go side by side: as many as there are registers for.
 func (g *generator) sineValue() string {
-	return g.jetKernel("sine", 0, blockBytes, func(c jetCursor) {
-		const rounder = 3 << 22 // adding it leaves the nearest integer in the low bits
-		n := blockBytes / g.VectorBytes()
-		x, turns, sign := g.takeMany(n), make([]vector, n), g.takeMany(n)
-		with := func(constant float64, each func(i int, constant vector)) {
-			v := g.constant(c.table, constant)
-			for i := range n {
-				each(i, v)
+	return g.rowKernel("sine", 0, func(c jetCursor, _ []integer) {
+		left, step := g.Argument("blocks"), g.Argument("blockStep")
+		for blocks := min(g.VectorRegisters()/4*g.VectorBytes()/blockBytes, 4); blocks > 0; blocks /= 2 {
+			g.while(left, blocks, func() { g.scoped(func() { g.sineOfBlocks(c, step, blocks) }) })
+		}
+	})
+}
+
+// sineOfBlocks moves the cursor past some blocks. Reducing by π, not π/2, leaves one
+// polynomial for each function and a shared sign, so no lane has to select.
+func (g *generator) sineOfBlocks(c jetCursor, step integer, blocks int) {
+	const rounder = 3 << 22 // adding it leaves the nearest integer in the low bits
+	perBlock := blockBytes / g.VectorBytes()
+	n := blocks * perBlock
+	walk := func(p integer, visit func(i int, place address)) {
+		for i := range n {
+			if visit(i, at(p, i%perBlock*g.VectorBytes())); (i+1)%perBlock == 0 {
+				g.AddInteger(p, step)
 			}
-			g.drop(v)
 		}
-		with(1/math.Pi, func(i int, v vector) {
-			g.LoadVector(x[i], at(c.b, i*g.VectorBytes()))
-			turns[i] = g.constant(c.table, rounder)
-			g.AddProduct(turns[i], x[i], v)
-		})
-		with(rounder, func(i int, v vector) {
-			g.ParityToSign(sign[i], turns[i])
-			g.Sub(turns[i], turns[i], v)
-		})
-		for _, part := range []float64{math.Pi, math.Pi - float64(float32(math.Pi))} {
-			with(part, func(i int, v vector) { g.SubProduct(x[i], turns[i], v) })
-		}
-		squares := turns
+	}
+	peek := func(p integer, visit func(i int, place address)) {
+		p = g.Clone(p)
+		walk(p, visit)
+		g.Release(p)
+	}
+	with := func(constant float64, each func(i int, constant vector)) {
+		v := g.constant(c.table, constant)
 		for i := range n {
-			g.Mul(squares[i], x[i], x[i])
-			g.Xor(x[i], x[i], sign[i])
+			each(i, v)
 		}
-		sin := g.horner(c.table, squares, evenFit(4, func(x float64) float64 { return math.Sin(x) / x }))
-		cos := g.horner(c.table, squares, evenFit(5, math.Cos))
-		for i := range n {
-			g.Mul(sin[i], sin[i], x[i])
-			g.Xor(cos[i], cos[i], sign[i])
-			g.StoreVector(at(c.a, i*g.VectorBytes()), sin[i])
-			g.StoreVector(at(c.b, i*g.VectorBytes()), cos[i])
-		}
+		g.drop(v)
+	}
+	x, turns, sign := g.takeMany(n), make([]vector, n), g.takeMany(n)
+	peek(c.b, func(i int, place address) { g.LoadVector(x[i], place) })
+	with(1/math.Pi, func(i int, v vector) {
+		turns[i] = g.constant(c.table, rounder)
+		g.AddProduct(turns[i], x[i], v)
+	})
+	with(rounder, func(i int, v vector) {
+		g.ParityToSign(sign[i], turns[i])
+		g.Sub(turns[i], turns[i], v)
+	})
+	for _, part := range []float64{math.Pi, math.Pi - float64(float32(math.Pi))} {
+		with(part, func(i int, v vector) { g.SubProduct(x[i], turns[i], v) })
+	}
+	squares := turns
+	peek(c.a, func(i int, place address) { // x waits in memory, to free its registers
+		g.Mul(squares[i], x[i], x[i])
+		g.Xor(x[i], x[i], sign[i])
+		g.StoreVector(place, x[i])
+	})
+	g.drop(x...)
+	cos := g.horner(c.table, squares, evenFit(5, math.Cos))
+	walk(c.b, func(i int, place address) {
+		g.Xor(cos[i], cos[i], sign[i])
+		g.StoreVector(place, cos[i])
+	})
+	g.drop(cos...)
+	sin := g.horner(c.table, squares, evenFit(4, func(x float64) float64 { return math.Sin(x) / x }))
+	walk(c.a, func(i int, place address) {
+		g.LoadVector(sign[i], place)
+		g.Mul(sin[i], sin[i], sign[i])
+		g.StoreVector(place, sin[i])
 	})
 }
 
@@ -135,7 +170,7 @@ func (g *generator) sineValue() string {
 func (g *generator) sineSeries(order int) string {
 	// Where the registers cannot hold s and c, they are read back from memory.
 	resident := 3*order+4 <= g.VectorRegisters()
-	return g.jetKernel("sine", order, g.VectorBytes(), func(c jetCursor) {
+	return g.jetKernel("sine", order, func(c jetCursor) {
 		scale := func(factor float64, vectors ...vector) {
 			if factor != 1 {
 				f := g.constant(c.table, factor)
@@ -178,7 +213,7 @@ func (g *generator) sineSeries(order int) string {
 
 // adjointValue emits a *= b: the part of dz_0 that comes from ds_0.
 func (g *generator) adjointValue() string {
-	return g.jetKernel("adjoint", 0, g.VectorBytes(), func(c jetCursor) {
+	return g.jetKernel("adjoint", 0, func(c jetCursor) {
 		d := g.load(c.inA(0))
 		g.Mul(d, d, g.load(c.inB(0)))
 		g.StoreVector(c.inA(0), d)
@@ -190,7 +225,7 @@ func (g *generator) adjointValue() string {
 //
 //	dz_j = Σ_{k≥j} ds_k·c_{k-j}
 func (g *generator) adjointSeries(order int) string {
-	return g.jetKernel("adjoint", order, g.VectorBytes(), func(c jetCursor) {
+	return g.jetKernel("adjoint", order, func(c jetCursor) {
 		// dz_0 starts from its value so far, and the others from zero.
 		sums := append([]vector{g.load(c.inA(0))}, g.zeros(order)...)
 		resident := 2*order+3 <= g.VectorRegisters()

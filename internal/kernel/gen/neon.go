@@ -123,6 +123,12 @@ func (n *neon) AddScaled(sum, v, scale vector) {
 	n.line("WORD $%#x // fmla v%d, v%d, v%d[0]", word, sum, v, scale)
 }
 
+func (n *neon) MulAdd(a, b, c, spare vector) (result, free vector) {
+	n.line("VMOV V%d.B16, V%d.B16", c, spare)
+	n.AddProduct(spare, a, b)
+	return spare, a
+}
+
 func (n *neon) StoreWidened(a address, s, spare vector) {
 	n.line("VFCVTL V%d.S2, V%d.D2", s, spare)
 	n.StoreVector(a, spare)

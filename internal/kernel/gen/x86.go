@@ -103,6 +103,11 @@ func (x *x86) AddProduct(sum, a, b vector) {
 	either(x, x.VFMADD231PS, x.VFMADD231PD)(x.whole(b), x.whole(a), x.whole(sum))
 }
 
+func (x *x86) MulAdd(a, b, c, spare vector) (result, free vector) {
+	x.VFMADD213PS(x.whole(c), x.whole(b), x.whole(a))
+	return a, spare
+}
+
 func (x *x86) StoreWidened(a address, s, spare vector) {
 	half := xmm
 	if x.bytes == 64 {
