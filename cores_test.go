@@ -22,7 +22,7 @@ func BenchmarkCores(b *testing.B) {
 				})
 				b.ReportMetric(100*float64(forecast.Serial)/float64(forecast.Whole), "%-serial")
 				for _, cores := range []int{2, 16, 64} {
-					b.ReportMetric(forecast.Speedup(cores), fmt.Sprint("x-on-", cores))
+					b.ReportMetric(float64(forecast.Whole)/float64(forecast.On(cores)), fmt.Sprint("x-on-", cores))
 				}
 			}
 		})

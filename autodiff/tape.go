@@ -25,24 +25,18 @@ type Tape struct {
 
 // NewTape prepares for a network of the given [Weights.Sizes]. The pool may be nil.
 func NewTape(sizes []int, pool *parallel.Pool, batches ...Batch) *Tape {
-	t := &Tape{sizes: sizes, batches: batches, pool: pool, starts: []int{0}}
-	columns, ends := 0, []int{0}
+	t := &Tape{sizes: sizes, batches: batches, pool: pool, starts: []int{0}, scratch: make([][2]matrix, pool.Workers())}
+	ends := []int{0}
 	for i, b := range batches {
 		t.starts = append(t.starts, t.starts[i]+sizes[len(sizes)-1]*b.Channels()*b.Points)
 		for first := 0; first < b.Points; first += b.tilePoints() {
 			next := &tile{batch: i, first: first, points: min(b.tilePoints(), b.Points-first), factorials: b.factorials()}
 			t.tiles, ends = append(t.tiles, next), append(ends, ends[len(t.tiles)]+next.size(sizes))
 		}
-		columns = max(columns, b.tilePoints()*b.Channels())
 	}
 	// One array for all gets huge pages, and a prefetch past a matrix finds no hole, which would be slow.
 	all := kernel.Aligned[float32](ends[len(t.tiles)])
 	pool.Run(len(t.tiles), func(_, i int) { t.tiles[i].settle(all[ends[i]:ends[i+1]], sizes, batches[t.tiles[i].batch]) })
-	for range pool.Workers() {
-		t.scratch = append(t.scratch, [2]matrix{
-			kernel.NewMatrix[float32](slices.Max(sizes), columns), kernel.NewMatrix[float32](slices.Max(sizes), columns),
-		})
-	}
 	return t
 }
 
@@ -52,8 +46,13 @@ func (t *Tape) Size() int { return t.starts[len(t.batches)] }
 // Channel returns the part of a vector of jets that holds one channel of one
 // output, with an entry for each point of the batch.
 func (t *Tape) Channel(jets []float64, batch, output, channel int) []float64 {
+	return jets[t.Offset(batch, output, channel):][:t.batches[batch].Points]
+}
+
+// Offset returns where that part starts.
+func (t *Tape) Offset(batch, output, channel int) int {
 	b := t.batches[batch]
-	return jets[t.starts[batch]+(output*b.Channels()+channel)*b.Points:][:b.Points]
+	return t.starts[batch] + (output*b.Channels()+channel)*b.Points
 }
 
 // SetPoints places a batch's points: at[i][p] is input i of point p.
@@ -115,12 +114,16 @@ func (t *Tape) Jacobian(jacobians []kernel.Matrix[float64], dJets []float64, par
 }
 
 func (t *Tape) backward(worker int, tile *tile, dJets []float64, visit func(layer int, in, d matrix)) {
-	d := t.scratch[worker][0].Reshaped(t.sizes[len(t.sizes)-1], tile.columns())
+	scratch := &t.scratch[worker]
+	for i := range scratch {
+		scratch[i] = scratch[i].Reshaped(slices.Max(t.sizes), tile.columns())
+	}
+	d := scratch[0].Reshaped(t.sizes[len(t.sizes)-1], tile.columns())
 	d.Clear()
 	for output := range d.Rows {
 		for channel := range tile.factorials {
 			tile.read(d.Row(output), channel, t.Channel(dJets, tile.batch, output, channel))
 		}
 	}
-	tile.backward(t.weights, d, t.scratch[worker][1], visit)
+	tile.backward(t.weights, d, scratch[1], visit)
 }

@@ -74,7 +74,7 @@ func (p *problem) narrow(ctx context.Context, l library.Library, width int) (lib
 	if err != nil {
 		return l, err
 	}
-	kept, err := judge.Narrow(ctx, l, regressionsOf(l, integrals, usualBlur), width, p.Method.Unfixed(), p.rng)
+	kept, err := judge.Narrow(ctx, l, regressionsOf(l, integrals, usualBlur), width, p.Method.Unfixed(), p.rng, p.pool)
 	return l.Only(kept), err
 }
 

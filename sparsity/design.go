@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // A design is a regression as every estimator sees it: the columns and then the
@@ -41,12 +42,11 @@ func gramOf(spare, m linalg.Matrix) linalg.Matrix {
 
 // parts cuts the rows into runs of about equal length, and returns the Gram matrix of each.
 // order, unless nil, lists the rows to cut in the place of their own order.
-func (d design) parts(count int, order []int) []linalg.Matrix {
-	grams, n := make([]linalg.Matrix, count), d.columns.Columns
-	var part linalg.Matrix
-	for i := range grams {
+func (d design) parts(count int, order []int, pool *parallel.Pool) []linalg.Matrix {
+	grams, scratch, n := make([]linalg.Matrix, count), make([]linalg.Matrix, pool.Workers()), d.columns.Columns
+	pool.Run(count, func(worker, i int) {
 		from, to := i*n/count, (i+1)*n/count
-		part = part.Reshaped(d.columns.Rows, to-from)
+		part := scratch[worker].Reshaped(d.columns.Rows, to-from)
 		part.Clear()
 		for j := range part.Rows {
 			if order == nil {
@@ -55,8 +55,8 @@ func (d design) parts(count int, order []int) []linalg.Matrix {
 				gather(part.Row(j), d.columns.Row(j), order[from:])
 			}
 		}
-		grams[i] = gramOf(linalg.Matrix{}, part)
-	}
+		grams[i], scratch[worker] = gramOf(linalg.Matrix{}, part), part
+	})
 	return grams
 }
 

@@ -34,7 +34,7 @@ func (h IHT) Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng *rand.R
 	thresholds := falling(floats.Norm(correlations(d.gram), math.Inf(1)), 20, cmp.Or(h.Decades, 1))
 	// The longest step that is stable is 2 over the largest eigenvalue.
 	rate := 2 / largestEigenvalue(d.gram)
-	return h.stableSet(h.resample(ctx, d, thresholds, rng, func(gram linalg.Matrix, rows float64, _ func(Support)) (supports []Support) {
+	return h.stableSet(h.resample(ctx, d, thresholds, rng, trace(func(gram linalg.Matrix, rows float64, _ func(Support)) (supports []Support) {
 		scale := d.rows() / rows
 		start := linalg.Ridge(gram, func(int) float64 { return 0.01 })
 		fits := map[string][]float64{} // the thresholds pass through many of the same supports
@@ -53,7 +53,7 @@ func (h IHT) Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng *rand.R
 			supports = append(supports, support)
 		}
 		return supports
-	}))
+	}).always))
 }
 
 // gradientStep moves the coefficients down the slope of half the misfit.

@@ -46,20 +46,22 @@ func (l Lasso) Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng *rand
 	}
 	lambdas := falling(top, cmp.Or(l.Lambdas, 10), cmp.Or(l.Decades, 3))
 
-	return l.stableSet(l.resample(ctx, d, lambdas, rng, func(half linalg.Matrix, rows float64, visit func(Support)) (supports []Support) {
+	return l.stableSet(l.resample(ctx, d, lambdas, rng, func() trace {
 		drawn := slices.Clone(weights)
 		for j := 0; l.Randomised && j < len(drawn); j++ {
 			// Beta(1, 2) by inverting its distribution function, kept away from zero.
 			drawn[j] *= max(1-math.Sqrt(rng.Float64()), 0.1)
 		}
-		path := newLassoPath(half, drawn)
-		for _, lambda := range lambdas { // they are per row, as in equation 7
-			for len(path.active) < cmp.Or(l.MaxColumns, len(drawn)+1) && path.advance(lambda*rows) {
-				visit(path.support())
+		return func(gram linalg.Matrix, rows float64, visit func(Support)) (supports []Support) {
+			path := newLassoPath(gram, drawn)
+			for _, lambda := range lambdas { // they are per row, as in equation 7
+				for len(path.active) < cmp.Or(l.MaxColumns, len(drawn)+1) && path.advance(lambda*rows) {
+					visit(path.support())
+				}
+				supports = append(supports, path.support())
 			}
-			supports = append(supports, path.support())
+			return supports
 		}
-		return supports
 	}))
 }
 
@@ -119,9 +121,9 @@ func (f FixedLasso) Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng 
 	solve := func(gram linalg.Matrix, rows float64) []float64 {
 		return newLassoPath(gram, weights).solveAt(lambda * rows)
 	}
-	selection, err := f.resample(ctx, d, []float64{f.Alpha}, rng, func(half linalg.Matrix, rows float64, _ func(Support)) []Support {
-		return []Support{above(solve(half, rows), 0)}
-	})
+	selection, err := f.resample(ctx, d, []float64{f.Alpha}, rng, trace(func(gram linalg.Matrix, rows float64, _ func(Support)) []Support {
+		return []Support{above(solve(gram, rows), 0)}
+	}).always)
 	if err != nil {
 		return Selection{}, err
 	}

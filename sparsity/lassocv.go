@@ -31,7 +31,7 @@ func (l LassoCV) Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng *ra
 	weights := slices.Repeat([]float64{1}, d.gram.Rows-1)
 	lambdas := falling(firstKnot(d.gram, weights)/d.rows(), 100, 3)
 	errors := make([]float64, len(lambdas))
-	for _, fold := range d.parts(folds, nil) {
+	for _, fold := range d.parts(folds, nil, l.Pool) {
 		path := newLassoPath(d.without(fold), weights)
 		for i, lambda := range lambdas {
 			errors[i] += misfit(fold, path.solveAt(lambda*d.rows()*(folds-1)/folds))

@@ -26,7 +26,7 @@ func NewLeastSquares(x mat.Matrix, y mat.Vector) (*LeastSquares, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &LeastSquares{columns: linalg.Triangle(unit), norms: norms}, nil
+	return &LeastSquares{columns: linalg.Triangle(unit, nil), norms: norms}, nil
 }
 
 // Within returns the same problem with only some of its columns, numbered from 0.
@@ -39,7 +39,7 @@ func (l *LeastSquares) Within(columns Support) *LeastSquares {
 		copy(kept.Row(i), l.columns.Row(j))
 		norms[i] = l.norms[j]
 	}
-	return &LeastSquares{linalg.Triangle(kept), norms, pick(l.constraints, columns)}
+	return &LeastSquares{linalg.Triangle(kept, nil), norms, pick(l.constraints, columns)}
 }
 
 // LeastResidual returns the residual of the fit on all the columns.

@@ -2,9 +2,10 @@ package sparsity
 
 import (
 	"cmp"
-	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // A Search looks for the supports with the lowest score: the residual over
@@ -20,6 +21,8 @@ type Search struct {
 	// Groups, if set, has each column's group. MaxColumns then bounds each
 	// group's part of a support, and does not count the required columns.
 	Groups []int
+	// Pool, unless nil, scores supports side by side, with the same result.
+	Pool *parallel.Pool
 }
 
 // A Candidate is a support with its score.
@@ -80,89 +83,70 @@ func pick[T any](entries []T, columns Support) []T {
 	return picked
 }
 
-// Within returns the places of a support's columns among some, leaving out those that have none.
-func (s Support) Within(columns Support) (places Support) {
-	for _, j := range s {
-		if place, ok := slices.BinarySearch(columns, j); ok {
-			places = append(places, place)
-		}
-	}
-	return places
-}
-
-// Among is the reverse of [Support.Within].
-func (s Support) Among(columns Support) Support { return pick(columns, s) }
-
-// With returns the union of s and some columns.
-func (s Support) With(columns ...int) Support {
-	union := slices.Concat(s, columns)
-	slices.Sort(union)
-	return slices.Compact(union)
-}
-
-// Without returns what is left of s after some columns are taken out.
-func (s Support) Without(columns ...int) Support {
-	return slices.DeleteFunc(slices.Clone(s), func(j int) bool { return slices.Contains(columns, j) })
-}
-
-func (s Support) key() string {
-	var key []byte
-	for _, j := range s {
-		key = binary.AppendUvarint(key, uint64(j))
-	}
-	return string(key)
-}
-
 // Run improves the starting supports by adding, dropping or swapping one column
 // at a time. It returns every support that it scored, the best first.
 func (s Search) Run(problem *LeastSquares, starts []Support) []Candidate {
-	var candidates []Candidate
-	scored, extended, opened := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	first := func(seen map[string]bool, support Support) bool {
-		key := support.key()
-		was := seen[key]
-		seen[key] = true
-		return !was
-	}
-	add := func(support Support, residual func() float64) {
-		if !s.Allows(support) || !first(scored, support) {
-			return
-		}
-		if problem.signed(support) {
-			residual = func() float64 { return problem.residualOf(support, s.Require) }
-		}
-		if left := residual(); !math.IsInf(left, 1) {
-			candidates = append(candidates, Candidate{support, left/s.Variance + s.Cost(support)})
-		}
-	}
-	extend := func(base Support) {
-		if !first(extended, base) {
-			return
-		}
-		residual, with := problem.Additions(base)
-		add(base, func() float64 { return residual })
-		for j := range with {
-			add(base.With(j), func() float64 { return with[j] })
-		}
-	}
-
-	extend(s.Require)
-	for _, start := range starts {
+	w := walk{Search: s, problem: problem, scored: set{}, extended: set{}}
+	w.extend([]Support{s.Require})
+	w.take(parallel.Map(s.Pool, starts, func(start Support) []Candidate {
 		support := start.Without(s.Forbid...).With(s.Require...)
-		add(support, func() float64 { return problem.Fit(support).Residual })
-	}
-	for fresh := true; fresh; {
-		slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })
-		fresh = false
-		for _, c := range candidates[:min(s.Beam, len(candidates))] {
-			if first(opened, c.Support) {
-				fresh = true
-				extend(c.Support)
+		return w.score(nil, support, func() float64 { return problem.Fit(support).Residual })
+	}))
+	for opened := (set{}); ; {
+		slices.SortStableFunc(w.candidates, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })
+		var bases []Support
+		for _, c := range w.candidates[:min(s.Beam, len(w.candidates))] {
+			if opened.add(c.Support) {
+				bases = append(bases, c.Support)
 				for _, j := range c.Support.Without(s.Require...) {
-					extend(c.Support.Without(j))
+					bases = append(bases, c.Support.Without(j))
 				}
 			}
 		}
+		if bases == nil {
+			return w.candidates
+		}
+		w.extend(bases)
 	}
-	return candidates
+}
+
+// A walk is a search under way.
+type walk struct {
+	Search
+	problem          *LeastSquares
+	candidates       []Candidate
+	scored, extended set
+}
+
+// score appends a support to a list, if it is new and allowed. It leaves the walk as it is.
+func (w *walk) score(list []Candidate, support Support, residual func() float64) []Candidate {
+	if !w.Allows(support) || w.scored[support.key()] {
+		return list
+	}
+	if w.problem.signed(support) {
+		residual = func() float64 { return w.problem.residualOf(support, w.Require) }
+	}
+	return append(list, Candidate{support, residual()/w.Variance + w.Cost(support)})
+}
+
+// take adds lists that were scored side by side, and so may overlap.
+func (w *walk) take(lists [][]Candidate) {
+	for _, c := range slices.Concat(lists...) {
+		if w.scored.add(c.Support) && !math.IsInf(c.Score, 1) {
+			w.candidates = append(w.candidates, c)
+		}
+	}
+}
+
+// extend scores some supports, as they are and with each column added.
+func (w *walk) extend(bases []Support) {
+	bases = slices.DeleteFunc(bases, func(base Support) bool { return !w.extended.add(base) })
+	w.take(parallel.Map(w.Pool, bases, func(base Support) []Candidate {
+		residual, with := w.problem.Additions(base)
+		list := w.score(nil, base, func() float64 { return residual })
+		for j := range with {
+			list = w.score(list, base.With(j), func() float64 { return with[j] })
+		}
+		return list
+	}))
 }

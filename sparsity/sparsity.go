@@ -15,9 +15,6 @@ type Estimator interface {
 	Select(ctx context.Context, x mat.Matrix, y mat.Vector, rng *rand.Rand) (Selection, error)
 }
 
-// A Support lists columns, in ascending order.
-type Support []int
-
 // A Selection is what an estimator chose, and the evidence for it.
 type Selection struct {
 	// Support is the stable set (equation 8) or, for an estimator that has its own

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // Stability is stability selection with error control (Meinshausen and
@@ -27,14 +28,20 @@ type Stability struct {
 	// Blocks cuts the rows into that many runs, which are drawn whole. That suits
 	// rows whose neighbours err with them. Zero draws single rows.
 	Blocks int
+	// Pool, unless nil, runs the resamples side by side, with the same result.
+	Pool *parallel.Pool
 }
 
 // A trace is an estimator's work on one Gram matrix, of a number of rows. It returns
 // the support at each penalty, and shows visit any others that it passes.
 type trace func(gram linalg.Matrix, rows float64, visit func(Support)) []Support
 
+// always is for a trace that draws nothing at random.
+func (t trace) always() trace { return t }
+
 // resample runs a trace on each half-sample, and returns the paths with no choice made.
-func (s Stability) resample(ctx context.Context, d design, lambdas []float64, rng *rand.Rand, follow trace) (Selection, error) {
+// It calls next once for each, in order, so that may draw from rng.
+func (s Stability) resample(ctx context.Context, d design, lambdas []float64, rng *rand.Rand, next func() trace) (Selection, error) {
 	p, resamples := d.gram.Rows-1, cmp.Or(s.Resamples, 40)
 	var selection Selection
 	for _, lambda := range lambdas {
@@ -42,17 +49,34 @@ func (s Stability) resample(ctx context.Context, d design, lambdas []float64, rn
 	}
 	draw := s.sampler(d, rng)
 	visited := map[string]Support{}
-	visit := func(support Support) { visited[support.key()] = support }
-	for range resamples {
-		if err := ctx.Err(); err != nil {
-			return Selection{}, err
+	// The draws are made in turn, and a round of them at a time bounds their memory.
+	const round = 64
+	for done := 0; done < resamples && ctx.Err() == nil; done += round {
+		count := min(round, resamples-done)
+		halves, traces := make([]half, count), make([]trace, count)
+		for i := range count {
+			halves[i] = draw(rng)
+			traces[i] = next()
 		}
-		for i, support := range follow(draw(rng), float64(d.columns.Columns/2), visit) {
-			visit(support)
-			for _, j := range support {
-				selection.Path[i].Frequency[j]++
+		paths, passed := make([][]Support, count), make([][]Support, count)
+		s.Pool.Run(count, func(worker, i int) {
+			if ctx.Err() == nil {
+				paths[i] = traces[i](halves[i](worker), float64(d.columns.Columns/2), func(support Support) { passed[i] = append(passed[i], support) })
+			}
+		})
+		for i, path := range paths {
+			for _, support := range slices.Concat(passed[i], slices.CompactFunc(slices.Clone(path), slices.Equal)) {
+				visited[support.key()] = support
+			}
+			for k, support := range path {
+				for _, j := range support {
+					selection.Path[k].Frequency[j]++
+				}
 			}
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return Selection{}, err
 	}
 	delete(visited, Support(nil).key())
 	selection.Visited = slices.SortedFunc(maps.Values(visited), slices.Compare)
@@ -94,62 +118,9 @@ func (s Stability) stableSet(selection Selection, err error) (Selection, error) 
 // chosenAt resamples an estimator that has its own rule for the penalty, and takes
 // its support on all the rows at the one with that index.
 func (s Stability) chosenAt(ctx context.Context, d design, lambdas []float64, chosen int, rng *rand.Rand, follow trace) (Selection, error) {
-	selection, err := s.resample(ctx, d, lambdas, rng, follow)
+	selection, err := s.resample(ctx, d, lambdas, rng, follow.always)
 	if err == nil {
 		selection.Support, selection.Probability = follow(d.gram, d.rows(), func(Support) {})[chosen], selection.Path[chosen].Frequency
 	}
 	return selection, err
-}
-
-// sampler returns a way to draw the Gram matrix of a half-sample.
-func (s Stability) sampler(d design, rng *rand.Rand) func(*rand.Rand) linalg.Matrix {
-	const manyRows, groups = 10_000, 128
-	switch n := d.columns.Columns; {
-	case s.Blocks > 0:
-		return blockSampler(d, d.parts(min(s.Blocks, n), nil))
-	case n >= max(manyRows, groups*d.gram.Rows/2):
-		// Half of some random groups is a random half of the rows, and they are then read only once.
-		return blockSampler(d, d.parts(groups, rng.Perm(n)))
-	}
-	return newHalfSampler(d.columns).gram
-}
-
-// blockSampler draws half of some blocks at a time, and returns their Gram matrix.
-func blockSampler(d design, blocks []linalg.Matrix) func(*rand.Rand) linalg.Matrix {
-	count := len(blocks)
-	return func(rng *rand.Rand) linalg.Matrix {
-		rng.Shuffle(count, func(i, j int) { blocks[i], blocks[j] = blocks[j], blocks[i] })
-		return d.without(blocks[:count/2]...)
-	}
-}
-
-// A halfSampler draws half of the rows at a time, without replacement.
-type halfSampler struct {
-	columns, half, products linalg.Matrix
-	rows                    []int
-}
-
-func newHalfSampler(columns linalg.Matrix) *halfSampler {
-	return &halfSampler{
-		columns:  columns,
-		half:     linalg.NewMatrix(columns.Rows, columns.Columns/2),
-		products: linalg.NewMatrix(columns.Rows, columns.Rows),
-		rows:     make([]int, columns.Columns/2+1),
-	}
-}
-
-// gram returns both triangles of the Gram matrix of a new half-sample.
-func (h *halfSampler) gram(rng *rand.Rand) linalg.Matrix {
-	// Selection sampling keeps the rows in order, which suits the cache.
-	taken, n := 0, h.columns.Columns
-	for i := range n {
-		h.rows[taken] = i
-		if rng.IntN(n-i) < h.half.Columns-taken {
-			taken++
-		}
-	}
-	for j := range h.columns.Rows {
-		gather(h.half.Row(j), h.columns.Row(j), h.rows)
-	}
-	return gramOf(h.products, h.half)
 }

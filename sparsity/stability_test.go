@@ -23,7 +23,7 @@ func TestHalvesOfManyRowsVaryAsRandomOnesDo(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	draw, sums := Stability{}.sampler(d, rng), make([]float64, 400)
 	for i := range sums {
-		sums[i] = correlations(draw(rng))[0] * d.norms[0] * d.norms[1]
+		sums[i] = correlations(draw(rng)(0))[0] * d.norms[0] * d.norms[1]
 	}
 	mean, spread := stat.MeanStdDev(sums, nil)
 	if want := math.Sqrt(n/4) * stat.StdDev(rising, nil); math.Abs(spread/want-1) > 0.2 || math.Abs(mean-n*(n-1)/4) > want {

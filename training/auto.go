@@ -41,7 +41,7 @@ func (t *trainer) auto(ctx context.Context, blank problem, records []record) (fi
 func (t *trainer) firstFit(ctx context.Context, blank problem, records []record, spikes []int) (_ venue, signal bool, _ error) {
 	var wholes []*window
 	for _, r := range records {
-		dropped := blank.withRecord(r, toUnitRange, standardise).spikes(t.rng)
+		dropped := blank.withRecord(r, toUnitRange, standardise).spikes(t.rng, t.pool)
 		for f := range spikes {
 			spikes[f] += count(r.of(f, dropped))
 		}

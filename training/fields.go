@@ -33,13 +33,13 @@ func (c *contest) slacken(ctx context.Context) error {
 			if !ok || !c.allows(1) || !a.fits() {
 				return nil
 			}
-			before := meanSquare(n.misfit(w.record))
+			before := meanSquare(n.misfit(w))
 			if noise := a.total - a.smooth(); before < round.misfit*round.misfit || before < 1.2*noise && noise > faint*faint {
 				return nil
 			}
 			e.pace = round.pace
 			looser, err := n.fitLaw(ctx, w, held.law, e, slack*c.strength)
-			if err != nil || meanSquare(looser.surrogate.(network).misfit(w.record)) >= before {
+			if err != nil || meanSquare(looser.surrogate.(network).misfit(w)) >= before {
 				return err
 			}
 			*held = looser

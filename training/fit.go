@@ -94,7 +94,7 @@ func (w *window) fitData(ctx context.Context, start network, maxSteps int) (data
 			return step < min(maxSteps, int(lastGainStep)+wait)
 		},
 	})
-	best.misfit = kept.misfit(w.record)
+	best.misfit = kept.misfit(w)
 	best.signal = float64(len(held)) * math.Log(stat.PopVariance(held, nil)/best.heldOut)
 	return best, err
 }
@@ -147,7 +147,7 @@ func (n network) fitLibrary(ctx context.Context, w *window, m menu, e effort, bu
 	if err != nil {
 		return libraryFit{}, err
 	}
-	return libraryFit{fitted{network{l.network}, l.law}, network{l.network}.misfit(w.record), strength}, nil
+	return libraryFit{fitted{network{l.network}, l.law}, network{l.network}.misfit(w), strength}, nil
 }
 
 func (n network) fitLaw(ctx context.Context, w *window, held law, e effort, strength float64) (fitted, error) {

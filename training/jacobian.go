@@ -84,7 +84,7 @@ func (n network) rowsAt(w *window, l law, points [][]float64) *rows {
 func (n network) project(ctx context.Context, w *window, near law, b *balance, at *lineariser, weight float64) (projection, error) {
 	free, points := len(at.free), len(at.points[0])
 	scales := slices.Repeat([]float64{math.Sqrt(weight / float64(len(b.sides)*points))}, points)
-	result := at.targets(w, b, n.fieldsAt(w.record), scales, free)
+	result := at.targets(w, b, n.fieldsAt(w.record, w.pool), scales, free)
 	passes := inPasses(slices.Concat(n.readingBlocks(w, at), n.equationBlocks(w, near, at, scales)))
 
 	w.work += float64((free+result.Rows)*(free+3*result.Rows)) * float64(result.Columns) / 1.2e7
@@ -113,22 +113,6 @@ func (n network) project(ctx context.Context, w *window, near law, b *balance, a
 		floats.ScaleTo(result.Row(j)[result.Columns-free:], math.Sqrt(damping), moves.Row(j))
 	}
 	return result, ctx.Err()
-}
-
-// fieldsAt returns the network's value for each reading of a record.
-func (n network) fieldsAt(r record) []float64 {
-	jets, values := n.Jets(r.at), make([]float64, len(r.places))
-	for f, jet := range jets {
-		for i, place := range r.of(f, r.places) {
-			r.of(f, values)[i] = jet[0][place]
-		}
-	}
-	return values
-}
-
-func (n network) misfit(r record) []float64 {
-	values := n.fieldsAt(r)
-	return floats.SubTo(values, values, r.values)
 }
 
 func (n network) readingBlocks(w *window, at *lineariser) (blocks []block) {

@@ -55,7 +55,7 @@ func (v venue) with(allowed leeway) venue {
 // allow gives a window some leeway. It may share its problem with strict ones.
 func (w *window) allow(allowed leeway, fit surrogate) {
 	p := *w.problem
-	p.leeway, p.change, w.problem = allowed, changeOf(fit, &p), &p
+	p.leeway, p.change, w.problem = allowed, changeOf(fit, w), &p
 	if allowed == correlated {
 		p.hierarchies = hierarchiesOf(&p)
 	}
@@ -69,7 +69,7 @@ func (c *contest) isSlight() bool {
 		share /= 10
 	}
 	for i, w := range c.windows {
-		if c.best.accounts[i].discrepancy > share*changeOf(c.best.surrogates[i].surrogate, w.problem) {
+		if c.best.accounts[i].discrepancy > share*changeOf(c.best.surrogates[i].surrogate, w) {
 			return false
 		}
 	}
@@ -159,17 +159,17 @@ func (t *trainer) approximate(ctx context.Context, v venue, offer library.Librar
 }
 
 // changeOf returns the variance that the fields have in time, at a fixed place.
-func changeOf(s surrogate, p *problem) float64 {
+func changeOf(s surrogate, w *window) float64 {
 	n, ok := s.(network)
 	if !ok {
 		return 1
 	}
 	// The places are in a random order, so these are random times.
-	other := p.record
-	other.at = slices.Clone(p.at)
-	other.at[0] = slices.Concat(p.at[0][1:], p.at[0][:1])
-	steps := n.fieldsAt(other)
-	floats.Sub(steps, n.fieldsAt(p.record))
+	other := w.record
+	other.at = slices.Clone(w.at)
+	other.at[0] = slices.Concat(w.at[0][1:], w.at[0][:1])
+	steps := n.fieldsAt(other, w.pool)
+	floats.Sub(steps, n.fieldsAt(w.record, w.pool))
 	return meanSquare(steps) / 2
 }
 

@@ -94,9 +94,9 @@ func (l *lineariser) linearise(ctx context.Context, w *window, at fitted, m menu
 	}
 	n, columns := len(w.values), len(m.Columns)
 	result := &linearisation{rows: projected.RowRange(0, columns+1), kept: m.All(), mask: mask, white: make([][]float64, len(w.hierarchies)), unabsorbed: make([]float64, len(w.fields))}
-	result.triangle = linalg.Compress(result.rows)
+	result.triangle = linalg.Compress(result.rows, w.pool)
 	for _, regression := range b.regressions() {
-		result.raw = append(result.raw, linalg.Compress(regression))
+		result.raw = append(result.raw, linalg.Compress(regression, w.pool))
 	}
 	// The probes are white noise, so they show what the fit makes of noise.
 	l.eachProbe(n, func(i int, signs []float64) {

@@ -21,7 +21,6 @@ type window struct {
 	// neighbours lists the readings of the same field that are nearest to each.
 	neighbours [][]int
 	rng        *rand.Rand
-	// pool is nil where the windows run side by side.
 	pool *parallel.Pool
 	// step is called before each step, and returns false at the cap on steps.
 	step func() bool

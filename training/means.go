@@ -27,7 +27,7 @@ func (v venue) canCondense(data *dataset.Dataset) bool {
 		if !ok {
 			return false
 		}
-		misfit := n.misfit(w.record)
+		misfit := n.misfit(w)
 		if pattern, _ := shared(misfit, w.neighbours); pattern > 0.1*meanSquare(misfit) {
 			return false
 		}
@@ -49,7 +49,7 @@ func (t *trainer) condense(ctx context.Context, v venue) *condensation {
 	c := &condensation{noise: make([]float64, len(t.data.Fields))}
 	for e, w := range v.grounds {
 		fit, boxes := v.starts[e].(network), boxesFor(w.problem)
-		misfit, means := fit.misfit(w.record), make([]dataset.Samples, len(w.fields))
+		misfit, means := fit.misfit(w), make([]dataset.Samples, len(w.fields))
 		for f, samples := range t.data.Experiments[e].Samples {
 			sigma, count := math.Sqrt(meanSquare(w.of(f, misfit))), t.data.Count(f)
 			means[f] = localMeans{fit, w.problem, f, boxes, 4 * sigma}.of(ctx, samples, t.pool)

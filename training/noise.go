@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 const (
@@ -77,14 +79,14 @@ func (w *window) roundingPattern(f int, misfit float64) float64 {
 // spikes marks the readings that stand far out from their neighbours, from the noise
 // and from their field's own range. They would spoil the scaling and the first fit,
 // before any surrogate could tell them from the field. An input may have pulses.
-func (p *problem) spikes(rng *rand.Rand) []bool {
+func (p *problem) spikes(rng *rand.Rand, pool *parallel.Pool) []bool {
 	// Along one coordinate, a true peak may lift only one neighbour.
 	trim, reach := 1, 3.0
 	if len(p.coordinates) == 1 {
 		trim, reach = 0, 4
 	}
 	departures, spreads := make([]float64, len(p.values)), make([]float64, len(p.values))
-	for i, neighbours := range p.nearestReadings(rng) {
+	for i, neighbours := range p.nearestReadings(rng, pool) {
 		around := gather(p.values, neighbours)
 		departures[i], spreads[i] = p.values[i]-middle(around), around[len(around)-1-trim]-around[trim]
 	}

@@ -123,7 +123,7 @@ func (c *contest) narrow(ctx context.Context, surrogates []fitted, l library.Lib
 	if !wide {
 		return l, nil
 	}
-	kept, err := judge.Narrow(ctx, l, c.regressions(surrogates, l), width, c.settings.Method, c.rng)
+	kept, err := judge.Narrow(ctx, l, c.regressions(surrogates, l), width, c.settings.Method, c.rng, c.pool)
 	return l.Only(kept), err
 }
 

@@ -62,7 +62,7 @@ func (t *trainer) paper(ctx context.Context, blank problem, records []record) (f
 func (t *trainer) trainMasked(ctx context.Context, r *paperRun, method sparsity.Method) (err error) {
 	r.optimiser = newAdam(r.network.Weights) // its memory is of later weights than the best
 	for first := true; err == nil && (first || t.allows(1) && !r.converged()); first = false {
-		if err = r.selectMask(ctx, method.Estimator(sparsity.Stability{})); err == nil {
+		if err = r.selectMask(ctx, method.Estimator(sparsity.Stability{Pool: t.pool})); err == nil {
 			until := r.epoch + selectPeriod
 			if err = r.trainWhile(ctx, func(*loss) bool { return r.epoch < until && !r.converged() }); err == nil {
 				t.announce("training on the mask", r.menu.equations(r.fit)...)

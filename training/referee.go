@@ -9,6 +9,7 @@ import (
 
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -31,7 +32,9 @@ type referee struct {
 const exhausted = math.MaxInt32
 
 func newReferee(windows []*window, l library.Library) *referee {
-	return &referee{windows: windows, menu: newMenu(l, windows[0].problem), lengths: judge.LengthsOf(l), search: judge.NewSearch(l)}
+	r := &referee{windows: windows, menu: newMenu(l, windows[0].problem), lengths: judge.LengthsOf(l), search: judge.NewSearch(l)}
+	r.search.Pool = windows[0].pool
+	return r
 }
 
 // cost adds up the prior costs of a mask's terms.
@@ -140,7 +143,7 @@ func (r *referee) selection(ctx context.Context, method sparsity.Method, at *tri
 	if len(r.menu.Space()) == 0 { // over many oscillations, the frequency takes nearly all of every column
 		linalg.Trim(rows)
 	}
-	stability := sparsity.Stability{MaxColumns: len(r.menu.Left)*r.lengths.Max + 2}
+	stability := sparsity.Stability{MaxColumns: len(r.menu.Left)*r.lengths.Max + 2, Pool: r.search.Pool}
 	// Drawing blocks is far quicker, and as good once each has rows from everywhere.
 	if rows.Rows*rows.Columns > manyEntries {
 		stability.Blocks = blocks
@@ -204,19 +207,20 @@ func (r *referee) shortlist(at *trial, search sparsity.Search, starts []sparsity
 	for _, t := range r.trials {
 		starts = append(starts, t.Support)
 	}
-	var list []judge.Candidate
+	var masks []sparsity.Support
 	refuted := r.refuted(at)
 	for _, found := range search.Run(at.problem, starts) {
 		if refuted(found) {
 			continue
 		}
-		if list = append(list, r.predict(at, at.Fit, found.Support)); len(list) == length {
+		if masks = append(masks, found.Support); len(masks) == length {
 			break
 		}
 	}
-	if list == nil {
-		list = append(list, r.predict(at, at.Fit, at.Support))
+	if masks == nil {
+		masks = append(masks, at.Support)
 	}
+	list := parallel.Map(search.Pool, masks, func(mask sparsity.Support) judge.Candidate { return r.predict(at, at.Fit, mask) })
 	slices.SortStableFunc(list, judge.ByScore)
 	return list
 }

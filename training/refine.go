@@ -34,7 +34,7 @@ func (c *contest) refinement() [][]int {
 		// A leader that does not hold between the samples only fits because no retraining of it could.
 		strained := c.leader().accounts[i].strained() || c.depth > 0 && c.best.unexplained() > maxUnexplained && c.trials[len(c.trials)-1].accounts[i].strained()
 		for axis := 0; axis < len(needs) && strained; axis++ {
-			needs[axis] = 1e3 * n.wavenumber(w.problem, axis, 2)
+			needs[axis] = 1e3 * n.wavenumber(w, axis, 2)
 		}
 		// Each cut costs information, because the equation no longer ties the two sides together.
 		a, most := c.leader().accounts[i], []int{4, 3, 2}[c.depth]

@@ -33,6 +33,8 @@ type rows struct {
 	layout
 	problem *problem
 	tape    *autodiff.Tape
+	// inJets says where the jets hold each reading's field.
+	inJets []int
 	// sources says where the jets hold each of theta's variables.
 	sources []source
 	// roughest has the sources of the rows of roughness.
@@ -80,6 +82,7 @@ func newRows(p *problem, sizes []int, l law, at layout, pool *parallel.Pool) *ro
 	if at.atSamples {
 		r.setPoints(p.at)
 	}
+	r.locate()
 	return r
 }
 
@@ -111,16 +114,15 @@ func (r *rows) part(all []float64, k int) []float64 { return all[k*r.points:][:r
 
 func (r *rows) Size() int { return len(r.problem.values) + (len(r.sides)+len(r.roughest))*r.points }
 
-// eachReading shows visit where the jets hold the field at each reading.
-func (r *rows) eachReading(jets []float64, visit func(reading int, field *float64)) {
+// locate finds where the jets hold the field at each reading.
+func (r *rows) locate() {
 	p, shared := r.problem, r.shared()
+	r.inJets = make([]int, len(p.places))
 	for f := range p.fields {
-		atPoints, atRest := r.tape.Channel(jets, pointBatch, f, 0), r.tape.Channel(jets, sampleBatch, f, 0)
-		for i := p.starts[f]; i < p.starts[f+1]; i++ {
-			if place := p.places[i]; place < shared {
-				visit(i, &atPoints[place])
-			} else {
-				visit(i, &atRest[place-shared])
+		atPoints, atRest := r.tape.Offset(pointBatch, f, 0), r.tape.Offset(sampleBatch, f, 0)
+		for k, place := range p.of(f, p.places) {
+			if r.inJets[p.starts[f]+k] = atRest + place - shared; place < shared {
+				r.inJets[p.starts[f]+k] = atPoints + place
 			}
 		}
 	}
@@ -152,7 +154,9 @@ func (r *rows) evaluateTerms(jets []float64) {
 
 func (r *rows) Forward(y, jets []float64) {
 	samples, residuals, roughness := r.split(y)
-	r.eachReading(jets, func(i int, field *float64) { samples[i] = *field })
+	for i, at := range r.inJets {
+		samples[i] = jets[at]
+	}
 	for k, s := range r.roughest {
 		r.read(r.part(roughness, k), jets, s)
 	}
@@ -169,7 +173,9 @@ func (r *rows) Forward(y, jets []float64) {
 func (r *rows) Adjoint(dJets, dy []float64) {
 	clear(dJets)
 	samples, residuals, roughness := r.split(dy)
-	r.eachReading(dJets, func(i int, field *float64) { *field = samples[i] })
+	for i, at := range r.inJets {
+		dJets[at] = samples[i]
+	}
 	for k, s := range r.roughest {
 		r.addBack(dJets, r.part(roughness, k), s)
 	}

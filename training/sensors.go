@@ -15,7 +15,7 @@ func (v venue) hasSensorNoise() bool {
 		if !ok {
 			return w.hasSlowSensor()
 		}
-		misfit := n.misfit(w.record)
+		misfit := n.misfit(w)
 		inTime, timeError := newHierarchy(w.problem, 1e-6).correlation(misfit)
 		inSpace, spaceError := newHierarchy(w.problem, 1e6).correlation(misfit)
 		if min(inTime, inSpace) < faintCorrelation && math.Abs(inTime-inSpace) > 0.05+4*math.Hypot(timeError, spaceError) {

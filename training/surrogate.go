@@ -3,7 +3,10 @@ package training
 import (
 	"context"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/nn"
 )
 
@@ -41,3 +44,19 @@ type projection = linalg.Matrix
 
 // A network is the surrogate for any data.
 type network struct{ nn.Network }
+
+// fieldsAt returns the network's value for each reading of a record.
+func (n network) fieldsAt(r record, pool *parallel.Pool) []float64 {
+	jets, values := n.JetsOn(pool, r.at), make([]float64, len(r.places))
+	for f, jet := range jets {
+		for i, place := range r.of(f, r.places) {
+			r.of(f, values)[i] = jet[0][place]
+		}
+	}
+	return values
+}
+
+func (n network) misfit(w *window) []float64 {
+	values := n.fieldsAt(w.record, w.pool)
+	return floats.SubTo(values, values, w.values)
+}

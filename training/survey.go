@@ -73,20 +73,20 @@ func (w *window) survey(ctx context.Context) (dataFit, error) {
 			break
 		}
 	}
-	w.tempo = max(best.surrogate.(network).wavenumber(w.problem, 0, 1), 1)
+	w.tempo = max(best.surrogate.(network).wavenumber(w, 0, 1), 1)
 	return best, nil
 }
 
 // wavenumber returns that of a wave with the same spread as a network's fastest field, and the
 // same derivative of some order along a coordinate.
-func (n network) wavenumber(p *problem, c, order int) (most float64) {
+func (n network) wavenumber(w *window, c, order int) (most float64) {
 	const enoughPlaces = 2000
-	direction, at := make([]float64, len(p.at)), make([][]float64, len(p.at))
+	direction, at := make([]float64, len(w.at)), make([][]float64, len(w.at))
 	direction[c] = 1
-	for c, values := range p.at {
+	for c, values := range w.at {
 		at[c] = values[:min(len(values), enoughPlaces)]
 	}
-	for _, jets := range n.Jets(at, autodiff.Series{Direction: direction, Order: order}) {
+	for _, jets := range n.JetsOn(w.pool, at, autodiff.Series{Direction: direction, Order: order}) {
 		most = max(most, math.Pow(meanSquare(jets[order])/max(stat.PopVariance(jets[0], nil), 0.1), 0.5/float64(order)))
 	}
 	return most

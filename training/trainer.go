@@ -35,14 +35,14 @@ type trainer struct {
 
 func (t *trainer) newWindow(p *problem) *window {
 	w := &window{problem: p, weights: slices.Repeat([]float64{1}, len(p.values)), unweighted: slices.Repeat([]float64{1}, len(p.fields))}
-	w.neighbours = p.nearestReadings(t.rng)
+	w.neighbours = p.nearestReadings(t.rng, t.pool)
 	w.rng, w.pool, w.step = rand.New(rand.NewPCG(t.rng.Uint64(), t.rng.Uint64())), t.pool, t.step
 	w.journal, t.watched = t.settings.Journal, w
 	return w
 }
 
-// each runs a job on every window. One window gets all the cores, and several
-// get one each. Their steps are counted as those of the one that took most.
+// each runs a job on every window. Several run side by side, and the cores that have
+// none left help the rest. Their steps are counted as those of the one that took most.
 func (t *trainer) each(windows []*window, job func(i int, w *window) error) error {
 	for _, w := range windows {
 		w.journal = t.settings.Journal
@@ -55,11 +55,12 @@ func (t *trainer) each(windows []*window, job func(i int, w *window) error) erro
 	failures, histories := make([]error, len(windows)), make([][]float64, len(windows))
 	t.pool.Run(len(windows), func(worker, i int) {
 		w := windows[i]
-		w.scratch, w.pool, w.step = &t.scratch[worker], nil, func() bool {
+		w.scratch, w.pool, w.step = &t.scratch[worker], t.pool.Within(worker), func() bool {
 			histories[i] = append(histories[i], w.meanSquare)
 			return t.allows(len(histories[i]))
 		}
 		failures[i] = job(i, w)
+		w.pool = t.pool
 	})
 	for step := range len(slices.MaxFunc(histories, func(a, b []float64) int { return len(a) - len(b) })) {
 		sum := 0.0

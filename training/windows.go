@@ -38,7 +38,7 @@ func (v venue) cuts() (cuts [][][]int) {
 			return nil
 		}
 		for c := range w.at {
-			needs[i] = append(needs[i], n.wavenumber(w.problem, c, 1)/capacity[min(c, 1)])
+			needs[i] = append(needs[i], n.wavenumber(w, c, 1)/capacity[min(c, 1)])
 		}
 		limits[i] = min(max(maxWindows/len(v.grounds), 4), w.fewest()/w.enoughSamples())
 	}
@@ -117,7 +117,7 @@ func (t *trainer) lesson(p problem, box cell, teacher network, points int) *wind
 	for c := range outer {
 		floats.AddConst(box.centre[c], floats.ScaleTo(outer[c], box.half[c], p.at[c]))
 	}
-	for _, jets := range teacher.Jets(outer) {
+	for _, jets := range teacher.JetsOn(t.pool, outer) {
 		p.values, p.places = append(p.values, jets[0]...), append(p.places, stencil.Every(0, points, 1)...)
 		p.starts = append(p.starts, len(p.values))
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/deepmod-go/deepmod/dataset/datafile"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -84,7 +85,9 @@ func (c *selectCommand) solve(ctx context.Context) (selection, error) {
 	if err != nil {
 		return selection{}, err
 	}
-	estimator := method.Estimator(sparsity.Stability{Resamples: int(c.Resamples), MaxFalsePositives: c.Bound, Blocks: int(c.Blocks)})
+	pool := parallel.NewPool(0)
+	defer pool.Close()
+	estimator := method.Estimator(sparsity.Stability{Resamples: int(c.Resamples), MaxFalsePositives: c.Bound, Blocks: int(c.Blocks), Pool: pool})
 	r, err := sparsity.Explain(ctx, estimator, x, y, rand.New(rand.NewPCG(c.Seed, 0)))
 	s := selection{
 		Format: 1, Method: method.Name, Columns: names, Probabilities: r.Selection.Probability, Path: r.Selection.Path,

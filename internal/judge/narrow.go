@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -16,7 +17,7 @@ import (
 // Narrow returns the most promising columns of each equation, up to a width: the simplest, and
 // those that an estimator takes earliest. It adds the required ones. regressions are as for [NewPlain].
 func Narrow(
-	ctx context.Context, l library.Library, regressions []linalg.Matrix, width int, method sparsity.Method, rng *rand.Rand,
+	ctx context.Context, l library.Library, regressions []linalg.Matrix, width int, method sparsity.Method, rng *rand.Rand, pool *parallel.Pool,
 ) (kept sparsity.Support, err error) {
 	costs := NewSearch(l).Costs
 	for e, regression := range regressions {
@@ -24,7 +25,7 @@ func Narrow(
 		columns := l.Own(e, l.All())
 		if len(columns) > width {
 			x, y := linalg.Design(regression)
-			estimator := method.Proposer(sparsity.Stability{Resamples: 20, MaxColumns: width / 2}, costs[from:][:len(columns)])
+			estimator := method.Proposer(sparsity.Stability{Resamples: 20, MaxColumns: width / 2, Pool: pool}, costs[from:][:len(columns)])
 			selection, err := estimator.Select(ctx, x, y, rng)
 			if err != nil {
 				return nil, err

@@ -30,7 +30,7 @@ func TooLarge() error {
 func NewPlain(l library.Library, regressions []linalg.Matrix, constraints []sparsity.Constraint) (Plain, error) {
 	p := Plain{library: l}
 	for e, regression := range regressions {
-		triangle := linalg.Compress(regression)
+		triangle := linalg.Compress(regression, nil)
 		var problem *sparsity.LeastSquares // nil for an equation with no column
 		if from, to := l.Span(e); from < to {
 			free, err := sparsity.NewLeastSquares(linalg.Design(triangle))

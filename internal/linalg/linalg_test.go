@@ -140,7 +140,7 @@ func TestTriangleKeepsInnerProducts(t *testing.T) {
 		}
 		copy(m.Row(3), m.Row(1))
 		Gram(want, m)
-		Gram(got, Triangle(m))
+		Gram(got, Triangle(m, nil))
 		for i := range rows {
 			if !floats.EqualApprox(got.Row(i)[:i+1], want.Row(i)[:i+1], 1e-10) {
 				t.Fatalf("row %d of %d differs", i, rows)

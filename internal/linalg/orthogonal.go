@@ -5,60 +5,86 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // Negligible is the length below which a vector, which started no longer than
 // 1, counts as a combination of the ones that were taken out of it.
 const Negligible = 1e-11
 
+// normalise scales a row to unit length and returns its old one, or zero if that is negligible.
+func normalise(row []float64) float64 {
+	length := math.Sqrt(floats.Dot(row, row))
+	if !(length > Negligible) {
+		return 0
+	}
+	floats.Scale(1/length, row)
+	return length
+}
+
+// takeOut takes a unit vector out of a row, and returns how much of it the row held.
+func takeOut(pivot, row []float64) float64 {
+	share := floats.Dot(pivot, row)
+	floats.AddScaled(row, -share, pivot)
+	return share
+}
+
 // Eliminate is one step of modified Gram-Schmidt. It scales row i of m to unit
 // length and takes it out of the later rows, unless it is negligible. It sets
 // shares[i] to the row's length, and shares[j] to how much of it row j held.
 func Eliminate(m Matrix, i int, shares []float64) {
-	pivot := m.Row(i)
 	clear(shares)
-	if length := math.Sqrt(floats.Dot(pivot, pivot)); length > Negligible {
-		shares[i] = length
-		floats.Scale(1/length, pivot)
-		for j := i + 1; j < m.Rows; j++ {
-			shares[j] = floats.Dot(pivot, m.Row(j))
-			floats.AddScaled(m.Row(j), -shares[j], pivot)
-		}
+	shares[i] = normalise(m.Row(i))
+	for j := i + 1; j < m.Rows && shares[i] > 0; j++ {
+		shares[j] = takeOut(m.Row(i), m.Row(j))
 	}
 }
 
 // Triangle returns a lower triangle whose rows have the same inner products as those
 // of m, which are no longer than 1. It may destroy m.
-func Triangle(m Matrix) Matrix {
+func Triangle(m Matrix, pool *parallel.Pool) Matrix {
 	triangle := NewMatrix(m.Rows, m.Rows)
 	// Cholesky's factor is some 30 times quicker, and loses the parts of a row under a millionth.
 	if m.Rows > 201 {
-		Gram(triangle, m)
-		Band{triangle, m.Rows}.factorise(m.Rows, 1e-12, nil)
+		addGramUnless(func() bool { return false }, triangle, m, pool)
+		Band{triangle, m.Rows}.factorise(m.Rows, 1e-12, pool)
 		for i := range m.Rows {
 			clear(triangle.Row(i)[i+1:])
 		}
 		return triangle
 	}
-	shares := make([]float64, m.Rows)
-	for i := range m.Rows {
-		Eliminate(m, i, shares)
-		for j, share := range shares {
-			triangle.Row(j)[i] = share
+	// Modified Gram-Schmidt, with a few pivots at a time, which stay in the cache.
+	const pivots = 6
+	for from := 0; from < m.Rows; from += pivots {
+		to := min(from+pivots, m.Rows)
+		reduce := func(j int) {
+			for i := from; i < min(j, to); i++ {
+				if triangle.Row(i)[i] > 0 {
+					triangle.Row(j)[i] = takeOut(m.Row(i), m.Row(j))
+				}
+			}
 		}
+		for i := from; i < to; i++ {
+			reduce(i)
+			triangle.Row(i)[i] = normalise(m.Row(i))
+		}
+		pool.Run(m.Rows-to, func(_, k int) { reduce(to + k) })
 	}
 	return triangle
 }
 
 // Compress returns a lower triangle whose rows have the same inner products as those of m.
-func Compress(m Matrix) Matrix {
-	unit, norms := Join([]Matrix{m}), make([]float64, m.Rows)
-	for i := range norms {
-		if norms[i] = floats.Norm(unit.Row(i), 2); norms[i] > 0 {
-			floats.Scale(1/norms[i], unit.Row(i))
+func Compress(m Matrix, pool *parallel.Pool) Matrix {
+	unit, norms := NewMatrix(m.Rows, m.Columns), make([]float64, m.Rows)
+	pool.Run(m.Rows, func(_, i int) {
+		if norms[i] = floats.Norm(m.Row(i), 2); norms[i] > 0 {
+			floats.ScaleTo(unit.Row(i), 1/norms[i], m.Row(i))
+		} else {
+			copy(unit.Row(i), m.Row(i)) // it may hold NaN
 		}
-	}
-	triangle := Triangle(unit)
+	})
+	triangle := Triangle(unit, pool)
 	for i, norm := range norms {
 		floats.Scale(norm, triangle.Row(i))
 	}

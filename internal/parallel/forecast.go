@@ -9,44 +9,46 @@ import (
 type Forecast struct {
 	// Whole is the job's time on one core, and Serial the part of it outside any batch of tasks.
 	Whole, Serial time.Duration
-	batches       [][]time.Duration
+	batches       [][]*Forecast
 }
 
-// recording is set while [Record] runs.
+// recording is the job or task that [Record] is timing.
 var recording *Forecast
 
-// Record times each task of a job whose pools have one worker. It is for benchmarks:
-// no other job may use a pool meanwhile.
+// Record times each task of a job, one after another. It is for benchmarks:
+// no other goroutine may use a pool meanwhile.
 func Record(job func()) *Forecast {
-	f, start := &Forecast{}, time.Now()
+	f, outer, start := &Forecast{}, recording, time.Now()
 	recording = f
 	job()
-	recording, f.Whole = nil, time.Since(start)
+	recording, f.Whole = outer, time.Since(start)
 	f.Serial += f.Whole
 	return f
 }
 
 func (f *Forecast) run(tasks int, run func(worker, task int)) {
-	recording = nil // a task's own batches stay on its core
-	times := make([]time.Duration, tasks)
-	for task := range tasks {
-		start := time.Now()
-		run(0, task)
-		times[task] = time.Since(start)
-		f.Serial -= times[task]
+	if tasks == 1 { // nothing runs beside it
+		run(0, 0)
+		return
 	}
-	recording, f.batches = f, append(f.batches, times)
+	batch := make([]*Forecast, tasks)
+	for task := range tasks {
+		batch[task] = Record(func() { run(0, task) })
+		f.Serial -= batch[task].Whole
+	}
+	f.batches = append(f.batches, batch)
 }
 
-// Speedup is the gain on some cores if each task went to the first free one, and handing it over cost nothing.
-func (f *Forecast) Speedup(cores int) float64 {
+// On returns the time on some cores, if handing a task over cost nothing. Each goes to the
+// first free core or, where there are cores to spare, gets an equal share of them.
+func (f *Forecast) On(cores int) time.Duration {
 	total := f.Serial
-	for _, times := range f.batches {
+	for _, batch := range f.batches {
 		busy := make([]time.Duration, cores)
-		for _, t := range times {
-			busy[slices.Index(busy, slices.Min(busy))] += t
+		for _, task := range batch {
+			busy[slices.Index(busy, slices.Min(busy))] += task.On(max(cores/len(batch), 1))
 		}
 		total += slices.Max(busy)
 	}
-	return float64(f.Whole) / float64(total)
+	return total
 }

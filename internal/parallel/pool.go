@@ -15,36 +15,56 @@ import (
 // One goroutine uses a pool at a time, and is its worker 0. A nil pool runs
 // everything on that goroutine.
 type Pool struct {
-	workers  int
-	current  atomic.Pointer[batch]
+	*team
+	// owner is the worker that starts this pool's batches, and slot is where the others find them.
+	owner, slot int
+}
+
+// A team is the workers of a pool, and of the pools within it.
+type team struct {
+	workers int
+	// open has the outer batch and then each worker's inner one, while they have tasks to claim.
+	open []atomic.Pointer[batch]
+	// news counts the batches so far.
+	news     atomic.Int64
+	closed   atomic.Bool
 	sleepers atomic.Int32
 	wake     *sync.Cond
 	running  sync.WaitGroup
 }
 
 type batch struct {
-	run     func(worker, task int) // nil tells the workers to stop
+	run     func(worker, task int)
 	claimed []atomic.Bool
 	left    atomic.Int32
 }
 
 const patience = 300 * time.Microsecond
 
-// NewPool starts a pool, which must be closed. It has as many workers as
-// asked for, up to the number of cores; zero means all of them.
+// NewPool starts a pool, which must be closed. It has as many workers as asked for, up to
+// the number of cores that the machine and its container allow; zero means all of them.
 func NewPool(workers int) *Pool {
 	if cores := runtime.GOMAXPROCS(0); workers <= 0 || workers > cores {
 		workers = cores
 	}
-	p := &Pool{workers: workers, wake: sync.NewCond(new(sync.Mutex))}
+	t := &team{workers: workers, open: make([]atomic.Pointer[batch], 1+workers), wake: sync.NewCond(new(sync.Mutex))}
 	for worker := 1; worker < workers; worker++ {
-		p.running.Go(func() {
-			for b := p.next(nil); b.run != nil; b = p.next(b) {
-				b.work(worker, workers)
+		t.running.Go(func() {
+			for seen := t.next(0); !t.closed.Load(); seen = t.next(seen) {
+				t.help(worker)
 			}
 		})
 	}
-	return p
+	return &Pool{team: t}
+}
+
+// Within returns the pool for the batches of a task that a worker is running.
+// Workers that have run out of tasks help with those. It nests only once.
+func (p *Pool) Within(worker int) *Pool {
+	if p == nil || p.slot > 0 {
+		return nil
+	}
+	return &Pool{p.team, worker, 1 + worker}
 }
 
 // Workers returns the number of workers.
@@ -57,7 +77,8 @@ func (p *Pool) Workers() int {
 
 // Close stops the workers.
 func (p *Pool) Close() {
-	p.publish(&batch{})
+	p.closed.Store(true)
+	p.announce()
 	p.running.Wait()
 }
 
@@ -65,7 +86,7 @@ func (p *Pool) Close() {
 // use scratch space that belongs to its worker, but its result must not depend
 // on which worker that is.
 func (p *Pool) Run(tasks int, run func(worker, task int)) {
-	if p != nil && tasks > 1 && recording != nil {
+	if p != nil && recording != nil {
 		recording.run(tasks, run)
 		return
 	}
@@ -77,41 +98,63 @@ func (p *Pool) Run(tasks int, run func(worker, task int)) {
 	}
 	b := &batch{run: run, claimed: make([]atomic.Bool, tasks)}
 	b.left.Store(int32(tasks))
-	p.publish(b)
-	b.work(0, p.workers)
-	for polls := 1; b.left.Load() > 0; polls++ {
+	p.open[p.slot].Store(b)
+	p.announce()
+	b.work(p.owner, p.workers)
+	p.open[p.slot].Store(nil)
+	for polls, seen := 1, int64(0); b.left.Load() > 0; polls++ {
+		// The owner of an inner batch is in the middle of a task, and so is its scratch space.
+		if news := p.news.Load(); p.slot == 0 && news != seen {
+			seen = news
+			p.help(p.owner)
+		}
 		if polls%4096 == 0 {
 			runtime.Gosched()
 		}
 	}
 }
 
-func (p *Pool) publish(b *batch) {
-	p.current.Store(b)
-	if p.sleepers.Load() > 0 {
-		p.wake.L.Lock()
-		p.wake.Broadcast()
-		p.wake.L.Unlock()
+// Map returns the result of a function for each of some items.
+func Map[T, R any](p *Pool, items []T, of func(T) R) []R {
+	results := make([]R, len(items))
+	p.Run(len(items), func(_, i int) { results[i] = of(items[i]) })
+	return results
+}
+
+func (t *team) announce() {
+	if t.news.Add(1); t.sleepers.Load() > 0 {
+		t.wake.L.Lock()
+		t.wake.Broadcast()
+		t.wake.L.Unlock()
 	}
 }
 
-// next waits for the batch after last.
-func (p *Pool) next(last *batch) *batch {
+// next waits for news beyond what has been seen, and returns its count.
+func (t *team) next(seen int64) int64 {
 	for start := time.Now(); time.Since(start) < patience; runtime.Gosched() {
 		for range 4096 {
-			if b := p.current.Load(); b != last {
-				return b
+			if news := t.news.Load(); news != seen {
+				return news
 			}
 		}
 	}
-	p.wake.L.Lock()
-	defer p.wake.L.Unlock()
-	p.sleepers.Add(1)
-	defer p.sleepers.Add(-1)
-	for p.current.Load() == last {
-		p.wake.Wait()
+	t.wake.L.Lock()
+	defer t.wake.L.Unlock()
+	t.sleepers.Add(1)
+	defer t.sleepers.Add(-1)
+	for t.news.Load() == seen {
+		t.wake.Wait()
 	}
-	return p.current.Load()
+	return t.news.Load()
+}
+
+// help takes the tasks that are left in every open batch.
+func (t *team) help(worker int) {
+	for slot := range t.open {
+		if b := t.open[slot].Load(); b != nil {
+			b.work(worker, t.workers)
+		}
+	}
 }
 
 // work does the worker's own share first, so that a task finds the last

@@ -1,6 +1,9 @@
 package parallel
 
 import (
+	"runtime"
+	"slices"
+	"sync"
 	"testing"
 	"time"
 )
@@ -24,5 +27,71 @@ func TestEveryTaskRunsOnce(t *testing.T) {
 			}
 		}
 		pool.Close()
+	}
+}
+
+func TestInnerBatchesRunOnceEach(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	pool := NewPool(0)
+	defer pool.Close()
+	for outer := 1; outer < 8; outer++ {
+		sums := make([]int, outer)
+		pool.Run(outer, func(worker, task int) {
+			inner := pool.Within(worker)
+			for tasks := range 10 {
+				scratch := make([]int, inner.Workers())
+				inner.Run(tasks, func(worker, i int) { scratch[worker] += i })
+				for _, part := range scratch {
+					sums[task] += part
+				}
+			}
+		})
+		if want := slices.Repeat([]int{120}, outer); !slices.Equal(sums, want) {
+			t.Fatalf("got %v, want %v", sums, want)
+		}
+	}
+}
+
+// Each inner task waits for the other, so this ends only if a second worker joins in.
+func TestIdleWorkersHelpWithInnerBatches(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	pool := NewPool(2)
+	defer pool.Close()
+	for busy := range 2 {
+		var met sync.WaitGroup
+		met.Add(2)
+		workers := make([]int, 2)
+		pool.Run(2, func(worker, task int) {
+			if task == busy {
+				pool.Within(worker).Run(2, func(worker, i int) {
+					workers[i] = worker
+					met.Done()
+					met.Wait()
+				})
+			}
+		})
+		if workers[0] == workers[1] {
+			t.Errorf("both ran on worker %d", workers[0])
+		}
+	}
+}
+
+func TestForecast(t *testing.T) {
+	task := func(serial time.Duration, batches ...[]*Forecast) *Forecast {
+		return &Forecast{Serial: serial, batches: batches}
+	}
+	split := task(1, []*Forecast{task(4), task(4)})
+	f := task(10, []*Forecast{task(6), task(3), task(3)}, []*Forecast{split, split})
+	for cores, want := range map[int]time.Duration{1: 40, 2: 25, 4: 21} {
+		if got := f.On(cores); got != want {
+			t.Errorf("%d cores: got %d, want %d", cores, got, want)
+		}
+	}
+
+	pool := NewPool(1)
+	defer pool.Close()
+	f = Record(func() { pool.Run(3, func(worker, _ int) { pool.Within(worker).Run(2, func(_, _ int) {}) }) })
+	if len(f.batches) != 1 || len(f.batches[0]) != 3 || len(f.batches[0][2].batches[0]) != 2 || f.On(1) != f.Whole {
+		t.Errorf("recorded %+v", f)
 	}
 }
