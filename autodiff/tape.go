@@ -70,7 +70,7 @@ func (t *Tape) SetPoints(batch int, at [][]float64) {
 // [Weights.Flat] is given. The weights must not change before the adjoint is taken.
 func (t *Tape) Forward(jets []float64, weights []float32) {
 	t.weights = Weights{t.sizes, weights}
-	t.pool.Run(len(t.tiles), func(_, i int) {
+	t.eachTile(func(_, i int) {
 		tile := t.tiles[i]
 		out := tile.forward(t.weights)
 		for output := range out.Rows {
@@ -88,7 +88,7 @@ func (t *Tape) Adjoint(gradient []float32, dJets []float64) {
 		t.gradients, t.ones = kernel.NewMatrix[float32](len(t.tiles), len(gradient)), kernel.NewMatrix[float32](1, len(t.tiles))
 		copy(t.ones.Row(0), slices.Repeat([]float32{1}, len(t.tiles)))
 	}
-	t.pool.Run(len(t.tiles), func(worker, i int) {
+	t.eachTile(func(worker, i int) {
 		own := Weights{t.sizes, t.gradients.Row(i)}
 		clear(own.Flat)
 		t.backward(worker, t.tiles[i], dJets, func(layer int, in, d matrix) { kernel.AddDots(own.Layer(layer), in, d) })
@@ -100,7 +100,7 @@ func (t *Tape) Adjoint(gradient []float32, dJets []float64) {
 // weights. jacobians[b] gets a row for each parameter and a column for each
 // point of batch b, and zeros up to the end of the last block of 16 columns.
 func (t *Tape) Jacobian(jacobians []kernel.Matrix[float64], dJets []float64, parameters []Parameter) {
-	t.pool.Run(len(t.tiles), func(worker, i int) {
+	t.eachTile(func(worker, i int) {
 		tile := t.tiles[i]
 		out := jacobians[tile.batch].ColumnRange(tile.first, tile.first+kernel.Padded[float32](tile.points))
 		t.backward(worker, tile, dJets, func(layer int, in, d matrix) {
@@ -111,6 +111,11 @@ func (t *Tape) Jacobian(jacobians []kernel.Matrix[float64], dJets []float64, par
 			}
 		})
 	})
+}
+
+// eachTile starts with the last, because tiles with derivatives come last and are the longest tasks.
+func (t *Tape) eachTile(run func(worker, i int)) {
+	t.pool.Run(len(t.tiles), func(worker, task int) { run(worker, len(t.tiles)-1-task) })
 }
 
 func (t *Tape) backward(worker int, tile *tile, dJets []float64, visit func(layer int, in, d matrix)) {
