@@ -28,7 +28,7 @@ func discover(ctx context.Context, data *dataset.Dataset, options Options) (*Res
 	var result *Result
 	var failure error
 	for _, derivatives := range options.ways(data) {
-		s := searcher{options, derivatives, options.library()}
+		s := searcher{options: options, derivatives: derivatives, spec: options.library()}
 		outcome, err := s.searchAll(ctx, data)
 		switch {
 		case errors.Is(err, ErrInput): // the next way may take what this one does not
@@ -79,6 +79,7 @@ type searcher struct {
 	options     Options
 	derivatives string
 	spec        library.Spec
+	onMisfit    func() error
 }
 
 // search shares the coefficients among the experiments.

@@ -3,27 +3,54 @@ package deepmod
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
+	"sync"
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
-	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/judge"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library"
 )
+
+// errDisagreement ends a search for shared coefficients, once the experiments have refuted those.
+var errDisagreement = errors.New("the experiments disagree on their coefficients")
 
 // searchAll looks for one set of terms behind every experiment. They share their
 // coefficients too, unless the experiments, taken one at a time, disagree on them.
 func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome, error) {
-	shared, err := s.search(ctx, data)
-	if err != nil || len(data.Experiments) == 1 || s.options.MaxSteps > 0 {
-		return shared, err
+	if len(data.Experiments) == 1 || s.options.MaxSteps > 0 {
+		return s.search(ctx, data)
 	}
+	together := s
 	s.options.Progress = nil
+	eachAlone := sync.OnceValues(func() ([]Outcome, error) { return s.searchEach(ctx, data) })
+	refitAlone := sync.OnceValues(func() ([]Outcome, error) {
+		alone, err := eachAlone()
+		_, terms := unite(alone)
+		if err != nil || terms == nil {
+			return nil, err
+		}
+		return s.refit(ctx, data, terms)
+	})
+	// Coefficients that differ look like a missing term, which takes far longer to rule out.
+	together.onMisfit = func() error {
+		alone, err := eachAlone()
+		if leader, _ := unite(alone); err != nil || leader.Verdict != Found {
+			return err
+		}
+		own, err := refitAlone()
+		if err == nil && own != nil && !agree(own) {
+			return errDisagreement
+		}
+		return err
+	}
+	shared, err := together.search(ctx, data)
+	if errors.Is(err, errDisagreement) {
+		shared.Verdict = None
+	} else if err != nil {
+		return Outcome{}, err
+	}
 	var refits []Outcome
 	if shared.Verdict == Found {
 		if refits, err = s.refit(ctx, data, shared.Equations); err != nil {
@@ -36,19 +63,20 @@ func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome
 			return shared, nil
 		}
 	}
-	alone, err := s.searchEach(ctx, data)
+	alone, err := eachAlone()
 	if err != nil {
 		return Outcome{}, err
 	}
 	leader, terms := unite(alone)
+	refit := refitAlone
 	// Together they can show terms that none shows alone.
 	if terms != nil && leader.Verdict != Found && shared.Verdict == Ambiguous && !s.strayed(shared) && includes(shared.Equations, terms) {
-		leader, terms = shared, shared.Equations
+		leader, refit = shared, func() ([]Outcome, error) { return s.refit(ctx, data, shared.Equations) }
 	} else {
 		leader.Rivals = nil // they are those of one experiment
 	}
 	if terms != nil && (leader.Verdict == Found || shared.Verdict != Found) {
-		own, err := s.refit(ctx, data, terms)
+		own, err := refit()
 		if err != nil {
 			return Outcome{}, err
 		}
@@ -80,18 +108,28 @@ func (s searcher) strayed(o Outcome) bool {
 	return false
 }
 
-// searchEach leaves out any experiment that is too small to stand alone.
+// searchEach searches the experiments side by side. It leaves out any that is too small to stand alone.
 func (s searcher) searchEach(ctx context.Context, data *dataset.Dataset) (outcomes []Outcome, err error) {
-	for e := range data.Experiments {
+	count, threads := len(data.Experiments), parallel.Cores(s.options.Threads)
+	jobs := min(threads, count)
+	if s.options.Sparsity.Custom != nil { // it need not be safe for two goroutines
+		jobs = 1
+	}
+	s.options.Threads = threads / jobs
+	pool := parallel.NewPool(jobs)
+	defer pool.Close()
+	all, failures := make([]Outcome, count), make([]error, count)
+	pool.Run(count, func(_, e int) {
 		one := *data
 		one.Experiments = data.Experiments[e : e+1]
-		outcome, err := s.search(ctx, &one)
-		if errors.Is(err, ErrInput) {
-			continue
-		} else if err != nil {
+		all[e], failures[e] = s.search(ctx, &one)
+	})
+	for e, err := range failures {
+		if err == nil {
+			outcomes = append(outcomes, all[e])
+		} else if !errors.Is(err, ErrInput) {
 			return nil, err
 		}
-		outcomes = append(outcomes, outcome)
 	}
 	return outcomes, nil
 }
@@ -130,7 +168,7 @@ func (s searcher) refit(ctx context.Context, data *dataset.Dataset, equations []
 func unite(alone []Outcome) (leader Outcome, terms []equation.Equation) {
 	found := slices.DeleteFunc(slices.Clone(alone), func(o Outcome) bool { return o.Verdict != Found })
 	if len(found) == 0 {
-		if alone = slices.DeleteFunc(alone, func(o Outcome) bool { return o.Verdict == None }); len(alone) == 0 {
+		if alone = slices.DeleteFunc(slices.Clone(alone), func(o Outcome) bool { return o.Verdict == None }); len(alone) == 0 {
 			return Outcome{}, nil
 		}
 		leader = slices.MinFunc(alone, byLength)
@@ -176,68 +214,4 @@ func byLength(a, b Outcome) int {
 		difference += len(a.Equations[e].Terms) - len(b.Equations[e].Terms)
 	}
 	return difference
-}
-
-// estimates returns one coefficient's value in each refit, and the inverse of its variance.
-func estimates(refits []Outcome, e, term int) (values, precisions []float64) {
-	for _, o := range refits {
-		s := o.Equations[e].Terms[term]
-		values, precisions = append(values, s.Coefficient), append(precisions, 1/(s.StdError*s.StdError))
-	}
-	return values, precisions
-}
-
-// agree is Cochran's test on each coefficient, at a level that leaves room for error bars that are a little narrow.
-func agree(refits []Outcome) bool {
-	const level = 1e-4
-	for e, first := range refits[0].Equations {
-		for term := range first.Terms {
-			values, precisions := estimates(refits, e, term)
-			mean, q := stat.Mean(values, precisions), 0.0
-			for i, value := range values {
-				q += precisions[i] * (value - mean) * (value - mean)
-			}
-			// A coefficient that is fixed, or held by its sign, has no error and gives no number.
-			if !math.IsNaN(q) && (distuv.ChiSquared{K: float64(len(values) - 1)}).Survival(q) < level {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// combine gives the mean of the refits, with a leader's verdict on their terms.
-func combine(shared, leader Outcome, refits []Outcome) Outcome {
-	o := Outcome{
-		Verdict: leader.Verdict, Reason: leader.Reason, Advice: leader.Advice, Library: leader.Library, Notes: slices.Clip(leader.Notes),
-		Rivals: leader.Rivals, Paths: leader.Paths, Samples: shared.Samples, Steps: shared.Steps, Noise: slices.Clone(refits[0].Noise),
-	}
-	for _, refit := range refits {
-		o.Fitted = append(o.Fitted, refit.Fitted...)
-	}
-	count := float64(len(refits))
-	for f := range o.Noise {
-		noise := &o.Noise[f]
-		*noise = Noise{Field: noise.Field}
-		for _, refit := range refits {
-			noise.StdDev, noise.Share = noise.StdDev+refit.Noise[f].StdDev/count, noise.Share+refit.Noise[f].Share/count
-			noise.Outliers += refit.Noise[f].Outliers
-		}
-	}
-	for e, first := range refits[0].Equations {
-		mean := equation.Equation{LHS: first.LHS, Terms: slices.Clone(first.Terms)}
-		for term := range mean.Terms {
-			values, precisions := estimates(refits, e, term)
-			value, spread := stat.MeanVariance(values, nil)
-			mean.Terms[term].Coefficient, mean.Terms[term].StdError = value, math.Sqrt(max(spread, 1/stat.HarmonicMean(precisions, nil))/count)
-		}
-		o.Equations = append(o.Equations, mean)
-	}
-	if !agree(refits) {
-		for _, refit := range refits {
-			o.Experiments = append(o.Experiments, finding.Experiment{Equations: refit.Equations})
-		}
-		o.Notes = append(o.Notes, "The data rejects one set of coefficients for all the experiments, so each has its own. The first equation is their mean.")
-	}
-	return o
 }

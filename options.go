@@ -110,7 +110,7 @@ func (s searcher) forSurrogates() (training.Settings, error) {
 	}
 	return training.Settings{
 		Recipe: cmp.Or(training.Recipe(o.Recipe), training.Auto), Surrogate: training.Surrogate(s.derivatives), Library: s.spec, Method: o.Sparsity,
-		MaxSteps: o.MaxSteps, Threads: o.Threads, Seed: o.Seed, Progress: o.Progress, Journal: o.journal,
+		MaxSteps: o.MaxSteps, Threads: o.Threads, Seed: o.Seed, Progress: o.Progress, Journal: o.journal, OnMisfit: s.onMisfit,
 	}, nil
 }
 

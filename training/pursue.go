@@ -19,6 +19,11 @@ func (c *contest) pursue(ctx context.Context, insist bool) (stands *contest, err
 			return nil, err
 		}
 		if c.best.count(account.strained) == 0 && c.best.fitting() < len(c.windows) && !c.spent() {
+			if c.settings.OnMisfit != nil {
+				if err := c.settings.OnMisfit(); err != nil {
+					return nil, err
+				}
+			}
 			grown, err := c.evolve(ctx)
 			if err == nil && grown != nil {
 				grown, err = grown.follow(ctx)

@@ -71,6 +71,9 @@ type Settings struct {
 	// Progress and Journal may be nil.
 	Progress func(finding.Progress)
 	Journal  Journal
+	// OnMisfit, if set, is called when the likeliest mask leaves a misfit that the surrogates
+	// are not to blame for, before the long search for a better one. An error ends the run.
+	OnMisfit func() error
 }
 
 // Run finds the equations that the data obeys.

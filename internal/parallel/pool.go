@@ -41,12 +41,17 @@ type batch struct {
 
 const patience = 300 * time.Microsecond
 
-// NewPool starts a pool, which must be closed. It has as many workers as asked for, up to
-// the number of cores that the machine and its container allow; zero means all of them.
-func NewPool(workers int) *Pool {
-	if cores := runtime.GOMAXPROCS(0); workers <= 0 || workers > cores {
-		workers = cores
+// Cores returns as many as asked for, up to those that the machine and its container allow. Zero means all of them.
+func Cores(wanted int) int {
+	if cores := runtime.GOMAXPROCS(0); wanted <= 0 || wanted > cores {
+		return cores
 	}
+	return wanted
+}
+
+// NewPool starts a pool with a worker for each of [Cores]. It must be closed.
+func NewPool(wanted int) *Pool {
+	workers := Cores(wanted)
 	t := &team{workers: workers, open: make([]atomic.Pointer[batch], 1+workers), wake: sync.NewCond(new(sync.Mutex))}
 	for worker := 1; worker < workers; worker++ {
 		t.running.Go(func() {
