@@ -55,7 +55,7 @@ func (t *Tape) Offset(batch, output, channel int) int {
 	return t.starts[batch] + (output*b.Channels()+channel)*b.Points
 }
 
-// SetPoints places a batch's points: at[i][p] is input i of point p.
+// SetPoints places a batch's points: at[i][p] is input i of point p. Any beyond those stay where they are.
 func (t *Tape) SetPoints(batch int, at [][]float64) {
 	for _, tile := range t.tiles {
 		if tile.batch == batch {

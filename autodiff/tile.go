@@ -58,9 +58,9 @@ func (t *tile) settle(zeros []float32, sizes []int, b Batch) {
 // eachBlock pairs up the blocks of one channel in a row of jets with the same
 // points in a vector that covers the whole batch.
 func (t *tile) eachBlock(row []float32, channel int, vector []float64, visit func(block []float32, part []float64)) {
-	vector = vector[t.first:][:t.points]
-	for from := 0; from < t.points; from += kernel.Lanes {
-		part := vector[from:min(from+kernel.Lanes, t.points)]
+	vector = vector[min(t.first, len(vector)):min(t.first+t.points, len(vector))]
+	for from := 0; from < len(vector); from += kernel.Lanes {
+		part := vector[from:min(from+kernel.Lanes, len(vector))]
 		visit(row[from*len(t.factorials)+channel*kernel.Lanes:][:len(part)], part)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // LeastSquares fits a target on any subset of a matrix's columns, at a cost that
@@ -22,11 +23,16 @@ type LeastSquares struct {
 
 // NewLeastSquares prepares to fit y on the columns of x.
 func NewLeastSquares(x mat.Matrix, y mat.Vector) (*LeastSquares, error) {
+	return NewLeastSquaresOn(nil, x, y)
+}
+
+// NewLeastSquaresOn is [NewLeastSquares] on a pool's cores, with the same result.
+func NewLeastSquaresOn(pool *parallel.Pool, x mat.Matrix, y mat.Vector) (*LeastSquares, error) {
 	unit, norms, err := unitColumns(x, y)
 	if err != nil {
 		return nil, err
 	}
-	return &LeastSquares{columns: linalg.Triangle(unit, nil), norms: norms}, nil
+	return &LeastSquares{columns: linalg.Triangle(unit, pool), norms: norms}, nil
 }
 
 // Within returns the same problem with only some of its columns, numbered from 0.

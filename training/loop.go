@@ -95,9 +95,10 @@ func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss,
 	network = network.Clone()
 	batches, readings := w.batches(s.atSamples)
 	losses := make([]*loss, len(batches))
+	largest := newRows(batches[0], network.Sizes, s.law, s.layout, w.pool)
 	for b, batch := range batches {
 		var err error
-		if losses[b], err = newLoss(network, newRows(batch, network.Sizes, s.law, s.layout, w.pool)); err != nil {
+		if losses[b], err = newLoss(network, largest.forBatch(batch)); err != nil {
 			return nil, err
 		}
 		losses[b].readings = readings[b]
@@ -106,6 +107,9 @@ func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss,
 	d := diary{state: append([]any{network.Flat}, s.state...)}
 	for step := 0; ctx.Err() == nil; step++ {
 		l := losses[step%len(losses)]
+		if len(losses) > 1 {
+			l.setSamples()
+		}
 		if !s.atSamples {
 			l.setPoints(scatter(points, w.rng))
 		}

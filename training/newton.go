@@ -93,7 +93,8 @@ func (d *descent) step(weight float64) (float64, error) {
 	move, from := slices.Clone(moves.Row(columns)), d.b.coefficients
 	to := from
 	if columns > 0 {
-		problem, err := sparsity.NewLeastSquares(linalg.Design(linalg.Join([]linalg.Matrix{projected, priors})))
+		x, y := linalg.Design(linalg.Join([]linalg.Matrix{projected, priors}))
+		problem, err := sparsity.NewLeastSquaresOn(d.w.pool, x, y)
 		if err != nil {
 			return 0, judge.TooLarge()
 		}

@@ -74,16 +74,29 @@ func newRows(p *problem, sizes []int, l law, at layout, pool *parallel.Pool) *ro
 	}
 
 	r.tape = autodiff.NewTape(sizes, pool, autodiff.Batch{Points: len(p.at[0]) - r.shared()}, points)
-	var rest [][]float64
-	for _, coordinate := range p.at {
-		rest = append(rest, coordinate[r.shared():])
-	}
-	r.tape.SetPoints(sampleBatch, rest)
+	r.setSamples()
 	if at.atSamples {
 		r.setPoints(p.at)
 	}
 	r.locate()
 	return r
+}
+
+// forBatch returns the rows of another batch, which is no larger. The two take turns on
+// one tape, which then stays in the cache, so each has to set its samples before its step.
+func (r *rows) forBatch(p *problem) *rows {
+	other := *r
+	other.problem = p
+	other.locate()
+	return &other
+}
+
+func (r *rows) setSamples() {
+	var rest [][]float64
+	for _, coordinate := range r.problem.at {
+		rest = append(rest, coordinate[r.shared():])
+	}
+	r.tape.SetPoints(sampleBatch, rest)
 }
 
 func (r *rows) setPoints(at [][]float64) {

@@ -49,7 +49,8 @@ func (r *referee) weigh(t *trial) (err error) {
 	t.accounts = slices.Repeat([]account{{total: 1, worst: 1, looseness: 1, samples: 1, reach: 1}}, len(t.parts))
 	// The windows' variances depend on the fit, and the fit on them.
 	for range min(len(t.parts)+1, 4) {
-		if t.problem, err = sparsity.NewLeastSquares(linalg.Design(t.pooled(r.windows))); err != nil {
+		x, y := linalg.Design(t.pooled(r.windows))
+		if t.problem, err = sparsity.NewLeastSquaresOn(r.search.Pool, x, y); err != nil {
 			return err
 		}
 		t.problem = t.problem.Constrained(r.menu.constraints())
