@@ -41,6 +41,7 @@ func discoverUntil(t testing.TB, steps int, data *dataset.Dataset, options deepm
 }
 
 func TestResumingGivesTheUnbrokenResult(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("makes whole discoveries")
 	}
@@ -54,6 +55,7 @@ func TestResumingGivesTheUnbrokenResult(t *testing.T) {
 		"two-diffusions": {[]int{600}, []string{"data.samples=400", "training.max_steps=900", "derivatives=network"}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			data, options := load(t, name, c.sets...)
 			want, wantMisfits := discoverUntil(t, 0, data, options)
 			options.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
@@ -82,6 +84,7 @@ func stored(t *testing.T, name string) string {
 }
 
 func TestACheckpointOfFormat1Opens(t *testing.T) {
+	t.Parallel()
 	data, options := load(t, "testdata/stored/decay.yaml")
 	want, _ := discoverUntil(t, 0, data, options)
 	options.Checkpoint = stored(t, "checkpoint-1")
@@ -94,6 +97,7 @@ func TestACheckpointOfFormat1Opens(t *testing.T) {
 }
 
 func TestACheckpointNoticesChanges(t *testing.T) {
+	t.Parallel()
 	path := stored(t, "checkpoint-1")
 	before, _ := os.ReadFile(path)
 	for set, want := range map[string]string{

@@ -31,12 +31,14 @@ func load(t testing.TB, name string, sets ...string) (*dataset.Dataset, deepmod.
 	return data, options
 }
 
+// discover uses one core, so that tests side by side waste none.
 func discover(t *testing.T, name string, sets ...string) *deepmod.Result {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("makes whole discoveries")
 	}
 	data, options := load(t, name, sets...)
+	options.Threads = 1
 	result, err := deepmod.Discover(t.Context(), data, options)
 	if err != nil {
 		t.Fatal(err)
@@ -83,6 +85,7 @@ func checkEquation(t *testing.T, found, want equation.Equation, tolerance float6
 const ks = "u_t = -u*u_x - u_xx - u_xxxx"
 
 func TestThePapersCases(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, truth string
 		tolerance   float64
@@ -93,6 +96,7 @@ func TestThePapersCases(t *testing.T) {
 		{"newell-whitehead", "u_t = 10*u_xx + u - u^3 - 0.4", 0.2},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			check(t, discover(t, c.name), c.truth, c.tolerance)
 			clean := discover(t, c.name, "data.noise=0")
 			if check(t, clean, c.truth, 0.005); clean.Verdict != deepmod.Found {
@@ -103,6 +107,7 @@ func TestThePapersCases(t *testing.T) {
 }
 
 func TestTheAuthorsArrays(t *testing.T) {
+	t.Parallel()
 	var sets []string
 	for _, name := range []string{"u", "x", "t"} {
 		sets = append(sets, "data.arrays."+name+"="+testdata.Path(t, "data/paper/KS_"+name+".npy"))
@@ -111,9 +116,11 @@ func TestTheAuthorsArrays(t *testing.T) {
 }
 
 func TestALongChaoticRecord(t *testing.T) {
+	t.Parallel()
 	check(t, discover(t, "configs/canonical/ks-whole.yaml", "data.noise=0.05"), ks, 0.03)
 }
 
 func TestThePapersRecipe(t *testing.T) {
+	t.Parallel()
 	check(t, discover(t, "kdv", "recipe=paper", "training.max_steps=5000"), "u_t = -6*u*u_x - u_xxx", 0.05)
 }

@@ -32,6 +32,7 @@ func BenchmarkGrid(b *testing.B) {
 }
 
 func TestTheWeakFormOnOtherPeoplesData(t *testing.T) {
+	t.Parallel()
 	for file, law := range map[string]string{"burgers": "usol_t = 0.1*usol_xx - usol*usol_x", "kdv": "usol_t = -6*usol*usol_x - usol_xxx"} {
 		path := testdata.Path(t, "data/simulated/"+file+".mat")
 		check(t, discover(t, "ks-whole", "data.file="+path, "derivatives=weak", "data.samples=0", "data.noise=0.5"), law, 0.1)
@@ -40,11 +41,13 @@ func TestTheWeakFormOnOtherPeoplesData(t *testing.T) {
 }
 
 func TestTheWeakFormOnTimeSeries(t *testing.T) {
+	t.Parallel()
 	check(t, discover(t, "lorenz", inWeak, "data.samples=4000"), lorenz, 0.25)
 	check(t, discover(t, "pendulum", inWeak), pendulum, 0.1)
 }
 
 func TestALargerSystem(t *testing.T) {
+	t.Parallel()
 	var laws, starts []string
 	names := strings.Split("abcdefab", "")
 	for i := range 6 { // Lorenz's model of 1996
@@ -56,12 +59,14 @@ func TestALargerSystem(t *testing.T) {
 }
 
 func TestEveryEstimatorInsideTheTrainingLoop(t *testing.T) {
+	t.Parallel()
 	for _, method := range sparsity.Methods()[1:] {
 		check(t, discover(t, "kdv", "sparsity.method="+method), "u_t = -6*u*u_x - u_xxx", 0.03)
 	}
 }
 
 func TestOptionsThatDoNotGoTogether(t *testing.T) {
+	t.Parallel()
 	for want, sets := range map[string][]string{
 		"does not go with a network":   {"sparsity={method: stlsq, threshold: 0.1}"},
 		"needs its referee":            {"sparsity.referee=false"},

@@ -27,6 +27,7 @@ func summand(t *testing.T, e equation.Equation, term string) equation.Summand {
 }
 
 func TestMeasurementsGiveThePublishedLaws(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		config, key, path, law string
 		tolerance              float64
@@ -38,12 +39,14 @@ func TestMeasurementsGiveThePublishedLaws(t *testing.T) {
 		{"electric-cable", "data.files", "cable/data_V*.csv", "u_t = 5.48*u_xx - 0.142*u", 0.15, nil},
 	} {
 		t.Run(c.config, func(t *testing.T) {
+			t.Parallel()
 			check(t, measured(t, c.config, c.key, c.path, c.sets...), c.law, c.tolerance)
 		})
 	}
 }
 
 func TestAScratchAssayGivesFishersEquation(t *testing.T) {
+	t.Parallel()
 	result := measured(t, "scratch-assay", "data.file", "scratch/CellDensity_14.csv")
 	listed := [][]equation.Equation{result.Equations}
 	for _, rival := range result.Rivals {
@@ -66,6 +69,7 @@ func TestAScratchAssayGivesFishersEquation(t *testing.T) {
 
 // With a correlation of 0.8 between readings, the variance of a long mean is 9 times that for white noise.
 func TestCorrelatedNoiseWidensTheErrors(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, law string
 		sets      []string
@@ -84,6 +88,7 @@ func TestCorrelatedNoiseWidensTheErrors(t *testing.T) {
 
 // Nine readings in ten have 30 times the noise of the rest, so their weights are worth a factor of 9 in the error.
 func TestStatedDeviationsWeighTheSamples(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 2))
 	s := dataset.Samples{At: make([][]float64, 1)}
 	for i := range 400 {

@@ -26,6 +26,7 @@ func hasNote(result *deepmod.Result, part string) bool {
 }
 
 func TestEveryShapeOfProblem(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, truth, derivatives, note string
 		sets                           []string
@@ -47,6 +48,7 @@ func TestEveryShapeOfProblem(t *testing.T) {
 		{"advection-diffusion-2d", "u_t = 0.05*u_xx + 0.05*u_yy - 0.8*u_x + 0.5*u_y", "network", "", []string{"data.samples=5000", "data.noise=0.05", "data.window={x: [0, 3], y: [0, 3]}"}},
 	} {
 		t.Run(c.name+"/"+c.derivatives, func(t *testing.T) {
+			t.Parallel()
 			result := discover(t, c.name, c.sets...)
 			if check(t, result, c.truth, 0.12); result.Verdict != deepmod.Found || result.Derivatives != c.derivatives || c.note != "" && !hasNote(result, c.note) {
 				t.Errorf("%s by %s: %s %q", result.Verdict, result.Derivatives, result.Reason, result.Notes)
@@ -64,6 +66,7 @@ func TestEveryShapeOfProblem(t *testing.T) {
 
 // Two fields, four decades apart, with their own places and their own noise.
 func TestFieldsNeedNotShareTheirPoints(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("makes whole discoveries")
 	}
@@ -100,6 +103,7 @@ func TestFieldsNeedNotShareTheirPoints(t *testing.T) {
 }
 
 func TestExperimentsGetTheirOwnCoefficientsOnlyIfTheyDisagree(t *testing.T) {
+	t.Parallel()
 	for _, sets := range [][]string{{onGrid}, {"data.samples=1600"}} {
 		result := discover(t, "two-diffusions", sets...)
 		if result.Verdict != deepmod.Found || len(result.Experiments) != 2 || !hasNote(result, "each has its own") {
@@ -116,6 +120,7 @@ func TestExperimentsGetTheirOwnCoefficientsOnlyIfTheyDisagree(t *testing.T) {
 }
 
 func TestTheUsersKnowledge(t *testing.T) {
+	t.Parallel()
 	for _, derivatives := range []string{"spline", "weak"} {
 		result := discover(t, "lorenz", "derivatives="+derivatives, "data.noise=0.05", "library.equations={x: {shared: [y - x]}, y: {fixed: {y: -1}}, z: {require: [x], positive: [z^2]}}")
 		if got := fmt.Sprint(result.Equations); len(result.Equations[0].Terms) != 1 || !strings.Contains(got, "*(y-x) y_t = -1*y + 2") || len(result.Equations[2].Terms) != 3 {
@@ -136,6 +141,7 @@ func TestTheUsersKnowledge(t *testing.T) {
 }
 
 func TestFiveHundredTerms(t *testing.T) {
+	t.Parallel()
 	var terms []string
 	for k := range 232 {
 		terms = append(terms, fmt.Sprintf("sin(%g*x)*u", 0.05*float64(k+1)), fmt.Sprintf("cos(x - %g*t)", 0.05*float64(k+1)))
@@ -148,6 +154,7 @@ func TestFiveHundredTerms(t *testing.T) {
 }
 
 func TestATermThatIsNotFiniteIsNamed(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][]string{{"van-der-pol", "log(x)"}, {"van-der-pol", "sqrt(y)", inWeak}, {"van-der-pol", "log(x_t)"}, {"van-der-pol", "log(x_t)", "derivatives=central"}} {
 		data, options := load(t, c[0], append(c[2:], "library.terms="+c[1])...)
 		if _, err := deepmod.Discover(t.Context(), data, options); !errors.Is(err, deepmod.ErrInput) || !strings.Contains(err.Error(), c[1]+" is not finite") {
@@ -172,6 +179,7 @@ func decays(samples []int, rates ...float64) *dataset.Dataset {
 }
 
 func TestAwkwardExperiments(t *testing.T) {
+	t.Parallel()
 	run := func(data *dataset.Dataset, options deepmod.Options) *deepmod.Result {
 		t.Helper()
 		result, err := deepmod.Discover(t.Context(), data, options)
@@ -208,6 +216,7 @@ func TestAwkwardExperiments(t *testing.T) {
 
 // With 10 times the samples that a network takes, the error falls to a third.
 func TestEverySampleOfALargeRecordCounts(t *testing.T) {
+	t.Parallel()
 	sets := []string{"data.simulate.grid.t.points=500", "data.simulate.grid.x.points=400"}
 	some, all := discover(t, "burgers", append(sets, "data.samples=20000")...), discover(t, "burgers", append(sets, onGrid)...)
 	check(t, all, "u_t = 0.1*u_xx - u*u_x", 0.02)

@@ -59,6 +59,7 @@ func ExampleResult_Simulate() {
 }
 
 func TestFittedFieldsBelongToTheirExperiments(t *testing.T) {
+	t.Parallel()
 	data := &dataset.Dataset{Coordinates: []string{"t"}, Fields: []string{"T"}, Experiments: []dataset.Experiment{
 		cooling(60, append(every(0.05, 0, 3), every(0.05, 6, 9)...)...), cooling(-15, every(0.05, 0, 9)...),
 	}}
@@ -80,6 +81,7 @@ func TestFittedFieldsBelongToTheirExperiments(t *testing.T) {
 }
 
 func TestTheBackwardHeatEquationIsNotFound(t *testing.T) {
+	t.Parallel()
 	config, err := configs.Load("heat", []string{"data.samples=0", "data.noise=0.05"})
 	if err != nil {
 		t.Fatal(err)
@@ -101,6 +103,7 @@ func TestTheBackwardHeatEquationIsNotFound(t *testing.T) {
 }
 
 func TestACleanRecordIsSimulatedFromItsNetwork(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("trains a network")
 	}

@@ -32,8 +32,9 @@ func measure(field func(t, x float64) float64, n int, noise float64) *dataset.Da
 
 func samplesOf(data *dataset.Dataset) *dataset.Samples { return &data.Experiments[0].Samples[0] }
 
+// defaults uses one core, so that tests side by side waste none.
 func defaults() Settings {
-	return Settings{Recipe: Auto}
+	return Settings{Recipe: Auto, Threads: 1}
 }
 
 func run(t *testing.T, data *dataset.Dataset, settings Settings) finding.Outcome {
@@ -45,12 +46,13 @@ func run(t *testing.T, data *dataset.Dataset, settings Settings) finding.Outcome
 	return outcome
 }
 
-// slow skips a test that makes whole discoveries, under the race detector.
+// slow runs a test that makes whole discoveries beside the others, or skips it under the race detector.
 func slow(t *testing.T) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("makes whole discoveries")
 	}
+	t.Parallel()
 }
 
 func parseTerms(t testing.TB, texts ...string) (terms []equation.Term) {

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"math"
@@ -14,6 +15,7 @@ import (
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/patchwork"
 )
 
 func TestThreadsAndRowOrderChangeNoBit(t *testing.T) {
@@ -26,8 +28,12 @@ func TestThreadsAndRowOrderChangeNoBit(t *testing.T) {
 		want := run(t, data, settings)
 		s, order := samplesOf(data), rand.New(rand.NewPCG(1, 1)).Perm(600)
 		s.At, s.Values = pickPoints(s.At, order), pickPoints([][]float64{s.Values}, order)[0]
-		settings.Threads = 3
+		settings.Threads = 0
 		got := run(t, data, settings)
+		var gotFields, wantFields bytes.Buffer
+		if err := errors.Join(patchwork.Write(&gotFields, got.Fitted), patchwork.Write(&wantFields, want.Fitted)); err != nil || gotFields.String() != wantFields.String() {
+			t.Errorf("%s: the fitted fields differ: %v", recipe, err)
+		}
 		got.Fitted, want.Fitted = nil, nil // they hold functions
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", recipe, got, want)
