@@ -85,7 +85,7 @@ func wantDiffusion(t *testing.T, outcome finding.Outcome, coefficient float64) {
 // windowOn prepares the default problem on some data, as a recipe would. It also returns the trainer.
 func windowOn(t testing.TB, data *dataset.Dataset) (*window, *trainer) {
 	t.Helper()
-	trainer, blank, records, err := prepare(data.Sorted(), defaults())
+	trainer, blank, records, err := prepare(data.Sorted(), Settings{Recipe: Auto})
 	if err != nil {
 		t.Fatal(err)
 	}
