@@ -30,6 +30,9 @@ func (s step) multiplyAdds() int {
 	return (s.samples+s.points*channels)*products + s.points*4*s.width*recurrences
 }
 
+// sineMultiplyAdds counts those that reduce each angle, and those of its two polynomials.
+func (s step) sineMultiplyAdds() int { return (s.samples + s.points) * 4 * s.width * (3 + 4 + 5) }
+
 // prepare returns a function that takes the step on one core.
 func (s step) prepare() func() {
 	rng := rand.New(rand.NewPCG(1, 2))
@@ -55,7 +58,8 @@ func (s step) prepare() func() {
 }
 
 // BenchmarkJetStep times the jets and their adjoint, in turn with a plain loop
-// of as many multiply-adds. It reports medians, which other work disturbs least.
+// of as many multiply-adds. It reports medians, and also compares the least times, since
+// work on a core's other hardware thread slows the step far more than the loop.
 func BenchmarkJetStep(b *testing.B) {
 	for _, s := range []step{
 		{"paper", 65, 400, 1600, []int{1, 5}},
@@ -73,6 +77,9 @@ func BenchmarkJetStep(b *testing.B) {
 				b.ReportMetric(2*float64(count)/median(steps), "GFLOP/s")
 				b.ReportMetric(2*float64(count)/median(peaks), "peak-GFLOP/s")
 				b.ReportMetric(100*median(peaks)/median(steps), "%-of-peak")
+				best := 100 * float64(slices.Min(peaks)) / float64(slices.Min(steps))
+				b.ReportMetric(best, "%-at-best")
+				b.ReportMetric(best*float64(count+s.sineMultiplyAdds())/float64(count), "%-at-best-with-sines")
 			})
 		})
 	}
