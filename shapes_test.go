@@ -109,6 +109,9 @@ func TestExperimentsGetTheirOwnCoefficientsOnlyIfTheyDisagree(t *testing.T) {
 		if result.Verdict != deepmod.Found || len(result.Experiments) != 2 || !hasNote(result, "each has its own") {
 			t.Fatalf("%s %v %q", result.Verdict, result.Equations, result.Notes)
 		}
+		if result.Steps > 2000 {
+			t.Errorf("the search for shared coefficients went on for %d steps", result.Steps)
+		}
 		for e, truth := range []string{"u_t = 0.05*u_xx", "u_t = 0.15*u_xx"} {
 			check(t, &deepmod.Result{Equations: result.Experiments[e].Equations}, truth, 0.1)
 		}

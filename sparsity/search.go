@@ -126,13 +126,16 @@ func (w *walk) score(list []Candidate, support Support, residual func() float64)
 	if w.problem.signed(support) {
 		residual = func() float64 { return w.problem.residualOf(support, w.Require) }
 	}
-	return append(list, Candidate{support, residual()/w.Variance + w.Cost(support)})
+	if left := residual(); !math.IsInf(left, 1) {
+		list = append(list, Candidate{support, left/w.Variance + w.Cost(support)})
+	}
+	return list
 }
 
 // take adds lists that were scored side by side, and so may overlap.
 func (w *walk) take(lists [][]Candidate) {
 	for _, c := range slices.Concat(lists...) {
-		if w.scored.add(c.Support) && !math.IsInf(c.Score, 1) {
+		if w.scored.add(c.Support) {
 			w.candidates = append(w.candidates, c)
 		}
 	}

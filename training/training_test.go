@@ -41,6 +41,20 @@ func TestThreadsAndRowOrderChangeNoBit(t *testing.T) {
 	}
 }
 
+// Three experiments leave one core free to help within the last.
+func TestThreadsChangeNoBitOfSeveralWindows(t *testing.T) {
+	data, settings := measure(heat, 150, 0.05), defaults()
+	for _, samples := range []int{160, 300} {
+		data.Experiments = append(data.Experiments, measure(heat, samples, 0.05).Experiments...)
+	}
+	settings.MaxSteps, settings.Library.Degree, settings.Library.Order = 10, new(1), new(2)
+	want := run(t, data, settings)
+	settings.Threads = 0
+	if got := run(t, data, settings); !reflect.DeepEqual(got.Equations, want.Equations) || !reflect.DeepEqual(got.Paths, want.Paths) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestUnitsDoNotMatter(t *testing.T) {
 	slow(t)
 	data := measure(heat, 1000, 0.1)
