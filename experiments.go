@@ -36,11 +36,11 @@ func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome
 	// Coefficients that differ look like a missing term, which takes far longer to rule out.
 	together.onMisfit = func() error {
 		alone, err := eachAlone()
-		if leader, _ := unite(alone); err != nil || leader.Verdict != Found {
+		if leader, _ := unite(alone); err != nil || leader.Verdict != Found || !allFound(alone) {
 			return err
 		}
 		own, err := refitAlone()
-		if err == nil && own != nil && !agree(own) {
+		if err == nil && own != nil && allFound(own) && !agree(own) {
 			return errDisagreement
 		}
 		return err
@@ -94,6 +94,10 @@ func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome
 	leader = shared
 	leader.Verdict, leader.Reason, leader.Advice = Ambiguous, "The experiments disagree on the coefficients, and none of them settles the terms alone.", judge.MeasureMore
 	return combine(shared, leader, refits), nil
+}
+
+func allFound(outcomes []Outcome) bool {
+	return !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Verdict != Found })
 }
 
 // strayed reports whether an outcome needed a second order or a grown term that nobody asked
