@@ -20,6 +20,11 @@ type Variable struct {
 	Derivative Derivative
 }
 
+// Equal reports whether v and other are the same variable.
+func (v Variable) Equal(other Variable) bool {
+	return v.Coordinate == other.Coordinate && v.Derivative.Equal(other.Derivative)
+}
+
 // String spells the variable as x or u_xx.
 func (v Variable) String() string {
 	if v.Coordinate != "" {
@@ -107,7 +112,7 @@ func (n *node) apply(dst, a, b []float64) {
 			dst[i] = math.Pow(a[i], b[i])
 		}
 	case opCall:
-		function := functions[n.function].value
+		function := builtIns[n.function].value
 		if n.own != nil {
 			function = n.own.Value
 		}
@@ -156,11 +161,6 @@ func (e *Expression) Variables() []Variable {
 		}
 	}
 	return variables
-}
-
-// Equal reports whether v and other are the same variable.
-func (v Variable) Equal(other Variable) bool {
-	return v.Coordinate == other.Coordinate && v.Derivative.Equal(other.Derivative)
 }
 
 // Constant returns the value of an expression that has no variables.

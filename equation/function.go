@@ -23,7 +23,7 @@ func (f Function) validate() error {
 	switch {
 	case !functionName.MatchString(f.Name):
 		return fault.Input("%q cannot be a function's name: use a letter, then letters or digits", f.Name)
-	case functions[f.Name].value != nil:
+	case builtIns[f.Name].value != nil:
 		return fault.Input("the function %s is built in; give yours another name", f.Name)
 	case f.Value == nil || f.Slope == nil:
 		return fault.Input("the function %s needs both Value and Slope", f.Name)

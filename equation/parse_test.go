@@ -176,7 +176,7 @@ func TestSpellingsReadBack(t *testing.T) {
 
 func TestPartialsAgreeWithFiniteDifferences(t *testing.T) {
 	texts := []string{"u/(1 + u*v)", "u^v", "v^u", "(u^3)_x"}
-	for name := range functions {
+	for name := range builtIns {
 		texts = append(texts, name+"(u*v)")
 	}
 	for _, text := range texts {

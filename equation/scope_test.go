@@ -52,7 +52,7 @@ func FuzzStoredTerm(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := (scope{fields: testFields, coordinates: testCoordinates}).spelledTerm(text); err != nil && !errors.Is(err, fault.ErrInput) {
+		if _, err := (reader{fields: testFields, coordinates: testCoordinates}).spelledTerm(text); err != nil && !errors.Is(err, fault.ErrInput) {
 			t.Fatal(err)
 		}
 	})

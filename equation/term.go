@@ -1,5 +1,3 @@
-// Package equation holds terms and equations as values: it parses and prints
-// them, and knows nothing of how they were found.
 package equation
 
 import (

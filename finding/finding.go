@@ -22,7 +22,7 @@ type Outcome struct {
 	// setting could settle it. Each is a plain sentence.
 	Reason string `json:"reason,omitempty"`
 	Advice string `json:"advice,omitempty"`
-	// Equations has one entry for each field, and is empty with None.
+	// Equations has one entry for each field that is no input, and is empty with None.
 	Equations []equation.Equation `json:"equations"`
 	Rivals    []Rival             `json:"rivals"`
 	Noise     []Noise             `json:"noise"`
@@ -35,7 +35,7 @@ type Outcome struct {
 	Notes []string `json:"notes,omitempty"`
 	// Samples counts the measurements that the fit used.
 	Samples int `json:"samples"`
-	// Steps counts the optimiser's steps.
+	// Steps counts the optimiser's steps, or the evaluations of the weak form's likelihood.
 	Steps int `json:"steps"`
 	// Check is nil if no equation was simulated.
 	Check *Check `json:"simulation,omitempty"`
@@ -71,7 +71,8 @@ type Candidates struct {
 type Rival struct {
 	Equations []equation.Equation `json:"equations"`
 	// DeltaChi2 is its misfit less the result's, in units of the noise's
-	// variance. It is negative for a rival that fits better with more terms.
+	// variance. It is negative for a rival that fits better with more terms,
+	// and NaN where the two were not compared on one scale.
 	DeltaChi2 float64 `json:"delta_chi2"`
 }
 
@@ -84,17 +85,4 @@ type Noise struct {
 	Share float64 `json:"share"`
 	// Outliers counts the samples that were set aside, or made to count for less.
 	Outliers int `json:"outliers"`
-}
-
-// Progress is a snapshot of a running discovery.
-type Progress struct {
-	// Stage says what is being done, in a few words.
-	Stage string
-	Steps int
-	// Misfit is the root mean square of the fit less the data, as a share of the fields' standard deviation.
-	Misfit float64
-	// Fraction estimates how much of the work is done. It never falls.
-	Fraction float64
-	// Equations is the best answer so far, and empty until there is one.
-	Equations []equation.Equation
 }

@@ -17,7 +17,7 @@ const (
 	Brood = 300
 )
 
-// Grows reports whether the library may.
+// Grows reports whether the library may grow.
 func (s Spec) Grows() bool { return !s.NoGrowth && !s.Closed }
 
 // Offspring returns candidates that a library lacks: terms that laws often have,
@@ -205,8 +205,7 @@ func (l Library) variations(parents []equation.Term) (terms []equation.Term) {
 	return terms
 }
 
-// formula reads a term in the data's names. Where one of those is a word of the
-// formulas' own, such as "in", it gives 1, which is no new candidate.
+// formula reads a term in the data's names. One that does not parse gives 1, which is no new candidate.
 func (l Library) formula(format string, names ...any) equation.Term {
 	term, _ := equation.ParseTerm(fmt.Sprintf(format, names...), l.fields(), l.Coordinates)
 	return term

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/deepmod-go/deepmod/equation"
@@ -127,4 +128,23 @@ func degreeOf(term equation.Term) (degree int) {
 		degree += max(f.Power, -f.Power)
 	}
 	return degree
+}
+
+// limits returns the degree and the order. The defaults fall as the products multiply.
+func (s Spec) limits(l Library) (degree, order int) {
+	switch bases := len(l.bases()); {
+	case bases > 5:
+		degree = 2
+	case bases > 1 || len(l.Space()) == 0:
+		degree = 3
+	default:
+		degree = 5
+	}
+	if order = 5; len(l.Space()) > 1 {
+		order = 2
+	}
+	if l.FewSnapshots && s.Degree == nil && s.Order == nil {
+		degree, order = min(degree, 3), min(order, 3)
+	}
+	return *cmp.Or(s.Degree, &degree), *cmp.Or(s.Order, &order)
 }

@@ -66,3 +66,41 @@ func inTime(d equation.Derivative) equation.Derivative {
 	d.Along = slices.DeleteFunc(slices.Clone(d.Along), func(coordinate string) bool { return coordinate != equation.Time })
 	return d
 }
+
+// variablesOf lists the left sides, and then what the right sides use, each once.
+func variablesOf(equations []equation.Equation) (variables []equation.Variable) {
+	for _, e := range equations {
+		variables = append(variables, equation.Variable{Derivative: e.LHS})
+	}
+	for _, e := range equations {
+		for _, s := range e.Terms {
+			for _, v := range s.Term.Expression().Variables() {
+				if !slices.ContainsFunc(variables, v.Equal) {
+					variables = append(variables, v)
+				}
+			}
+		}
+	}
+	return variables
+}
+
+// namesOf lists the coordinates and the fields in some equations, each once.
+func namesOf(equations []equation.Equation) (coordinates, fields []string) {
+	for _, v := range variablesOf(equations) {
+		if v.Coordinate != "" {
+			coordinates = union(coordinates, v.Coordinate)
+		} else {
+			coordinates, fields = union(coordinates, v.Derivative.Along...), union(fields, v.Derivative.Field)
+		}
+	}
+	return coordinates, fields
+}
+
+func union(names []string, more ...string) []string {
+	for _, name := range more {
+		if !slices.Contains(names, name) {
+			names = append(slices.Clip(names), name)
+		}
+	}
+	return names
+}

@@ -6,24 +6,9 @@ import (
 	"strings"
 
 	"github.com/deepmod-go/deepmod/equation"
-	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
-
-// List returns a library as a result lists it.
-func List(l library.Library) []finding.Candidates {
-	list := make([]finding.Candidates, len(l.Left))
-	for e, left := range l.Left {
-		own := l.Only(l.Own(e, l.All()))
-		list[e] = finding.Candidates{
-			LHS:   left,
-			Terms: own.Only(own.Where(func(c library.Column) bool { return c.Among == 0 })).Terms(),
-			Grown: own.Only(own.Where(func(c library.Column) bool { return c.Among > 0 })).Terms(),
-		}
-	}
-	return list
-}
 
 // Notes says what is out of the ordinary in a fit on a library, given the library that was tried first.
 func Notes(first, l library.Library, fit sparsity.Fit) (notes []string) {
@@ -46,12 +31,13 @@ func Correlated(reach float64) string {
 }
 
 // Spell lists terms for a sentence, each once.
-func Spell(terms []equation.Term) string {
-	var names []string
+func Spell(terms []equation.Term) string { return strings.Join(distinctNames(terms), ", ") }
+
+func distinctNames(terms []equation.Term) (names []string) {
 	for _, term := range terms {
 		if name := term.String(); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	return strings.Join(names, ", ")
+	return names
 }

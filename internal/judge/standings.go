@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/deepmod-go/deepmod/finding"
@@ -96,13 +95,10 @@ func (s Standings) dispute() Ruling {
 			columns = columns.With(k.Support.Without(s.Best...)...).With(s.Best.Without(k.Support...)...)
 		}
 	}
-	var names []string
-	orders := map[int]bool{}
-	for _, j := range columns {
-		if name := s.Library.Columns[j].Term.String(); !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-		orders[s.Library.Columns[j].Term.Order()] = true
+	terms := s.Library.Only(columns).Terms()
+	names, orders := distinctNames(terms), map[int]bool{}
+	for _, term := range terms {
+		orders[term.Order()] = true
 	}
 	noun, advice := "terms", MeasureMore+" So would a state with both fine and broad features."
 	switch {

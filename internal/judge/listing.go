@@ -34,3 +34,17 @@ func Path(s sparsity.Selection, from, to int) finding.Path {
 	}
 	return path
 }
+
+// List returns a library as a result lists it.
+func List(l library.Library) []finding.Candidates {
+	list := make([]finding.Candidates, len(l.Left))
+	for e, left := range l.Left {
+		own := l.Only(l.Own(e, l.All()))
+		list[e] = finding.Candidates{
+			LHS:   left,
+			Terms: own.Only(own.Where(func(c library.Column) bool { return c.Among == 0 })).Terms(),
+			Grown: own.Only(own.Where(func(c library.Column) bool { return c.Among > 0 })).Terms(),
+		}
+	}
+	return list
+}
