@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+
+	"github.com/deepmod-go/deepmod/dataset/datafile"
 )
 
 //go:embed *.yaml canonical/*.yaml null/*.yaml ode/*.yaml waves/*.yaml systems/*.yaml space/*.yaml grown/*.yaml
@@ -27,7 +29,7 @@ func namesIn(folder string) []string {
 	var names []string
 	for _, entry := range entries {
 		if !entry.IsDir() {
-			names = append(names, stem(entry.Name()))
+			names = append(names, datafile.Stem(entry.Name()))
 		}
 	}
 	slices.Sort(names)

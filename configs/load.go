@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"github.com/deepmod-go/deepmod/dataset/datafile"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
@@ -44,17 +42,31 @@ func Load(nameOrPath string, sets []string) (*Config, error) {
 func ForFiles(paths, sets []string) (*Config, error) {
 	c := &Config{Name: "data", Data: Data{Files: slices.Clone(paths)}, origins: map[string]string{}}
 	if len(paths) > 0 && paths[0] != datafile.StandardInput {
-		c.Name = stem(paths[0])
+		c.Name = datafile.Stem(paths[0])
 	}
 	return c.finish(sets)
 }
 
-func stem(path string) string { return datafile.Stem(path) }
+// With returns the config with sets applied as in [Load], and leaves c as it is.
+func (c *Config) With(sets []string) (*Config, error) {
+	if len(sets) == 0 {
+		return c, nil
+	}
+	text, err := c.YAML()
+	if err != nil {
+		return nil, err
+	}
+	changed, err := parse(c.Name+".yaml", text)
+	if err != nil {
+		return nil, err
+	}
+	return changed.finish(sets)
+}
 
 func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path) //nolint:gosec // The user names the file.
 	if errors.Is(err, fs.ErrNotExist) {
-		if path == stem(path) {
+		if path == datafile.Stem(path) {
 			return nil, fault.Input("%s: no such file or built-in config; %s", path, suggest(path, Names()))
 		}
 		return nil, fault.Input("%s: no such file", path)
@@ -73,7 +85,7 @@ func readFile(path string) ([]byte, error) {
 }
 
 func parse(path string, text []byte) (*Config, error) {
-	c := &Config{Name: stem(path), origins: map[string]string{"": path}}
+	c := &Config{Name: datafile.Stem(path), origins: map[string]string{"": path}}
 	d := decoder{origins: c.origins, where: func(line int) string { return fmt.Sprintf("%s:%d", path, max(line, 1)) }}
 	root, err := d.parse(text)
 	if err != nil {
@@ -148,10 +160,4 @@ func (d *Data) keepOnlySource(key string) {
 	case "simulate":
 		d.File, d.Files, d.Arrays = "", nil, nil
 	}
-}
-
-// YAML returns the config as the text of a file. Its paths are as the Config
-// holds them, so relative ones start at the working directory.
-func (c *Config) YAML() ([]byte, error) {
-	return yaml.Dump(c, yaml.WithLineWidth(-1))
 }

@@ -10,8 +10,6 @@ import (
 	"strconv"
 
 	"go.yaml.in/yaml/v4"
-
-	"github.com/deepmod-go/deepmod/dataset/datafile"
 )
 
 // Anchored returns a copy whose paths are absolute, and so hold in any working directory.
@@ -24,11 +22,6 @@ func (c *Config) Anchored() (*Config, error) {
 	anchored.Data.Files, anchored.Data.Arrays = slices.Clone(c.Data.Files), maps.Clone(c.Data.Arrays)
 	anchored.Data.resolvePaths(here)
 	return &anchored, nil
-}
-
-// ReadsStandardInput reports whether that is among the files.
-func (d Data) ReadsStandardInput() bool {
-	return slices.Contains(slices.Concat([]string{d.File}, d.Files, slices.Collect(maps.Values(d.Arrays))), datafile.StandardInput)
 }
 
 // JSON has no infinity, which a window may end at. A config takes it as text too.
@@ -60,4 +53,10 @@ func (c *Config) UnmarshalJSON(text []byte) error {
 	}
 	*c = *parsed
 	return c.validate()
+}
+
+// YAML returns the config as the text of a file. Its paths are as the Config
+// holds them, so relative ones start at the working directory.
+func (c *Config) YAML() ([]byte, error) {
+	return yaml.Dump(c, yaml.WithLineWidth(-1))
 }

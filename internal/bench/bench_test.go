@@ -99,7 +99,7 @@ func TestResume(t *testing.T) {
 	unbroken := mustRun(t, runner, burgers(5), t.TempDir())
 	mustRun(t, runner, burgers(3), dir)
 
-	path := filepath.Join(dir, JournalName)
+	path := filepath.Join(dir, journalName)
 	info, err := os.Stat(path)
 	if err == nil {
 		err = os.Truncate(path, info.Size()-20)

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,7 +99,7 @@ func (s Spec) suiteCases(ctx context.Context, suite string, seeds []uint64) ([]t
 	}
 	cases := make([]testCase, len(originals))
 	for i, original := range originals {
-		changed, err := withSets(original, s.Sets)
+		changed, err := original.With(s.Sets)
 		if err != nil {
 			return nil, err
 		}
@@ -125,25 +124,4 @@ func newCase(original, changed *configs.Config, seeds []uint64) (testCase, error
 		}
 	}
 	return testCase{config: changed, truth: truth, row: changed.Name, seeds: seeds}, nil
-}
-
-// withSets passes a suite's case through the loader, which applies and checks sets.
-func withSets(config *configs.Config, sets []string) (changed *configs.Config, err error) {
-	if len(sets) == 0 {
-		return config, nil
-	}
-	text, err := config.YAML()
-	if err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp("", "deepmod")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	path := filepath.Join(dir, config.Name+".yaml")
-	if err := os.WriteFile(path, text, 0o600); err != nil {
-		return nil, err
-	}
-	return configs.Load(path, sets)
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/deepmod-go/deepmod/internal/shard"
 )
 
-// JournalName is the journal's file in a benchmark's folder.
-const JournalName = "runs.jsonl"
+// journalName is the journal's file in a benchmark's folder.
+const journalName = "runs.jsonl"
 
 // A Journal is a file with a line for each run that has ended.
 type Journal struct {
@@ -37,7 +37,7 @@ type entry struct {
 
 // OpenJournal opens a shard's journal in a folder, or starts one. It knows the runs in every journal there.
 func OpenJournal(dir string, part shard.Shard) (*Journal, error) {
-	own := JournalName
+	own := journalName
 	if !part.IsWhole() {
 		// Appending from several machines to one file is not safe.
 		own = fmt.Sprintf("runs-%d-of-%d.jsonl", part.Index+1, part.Count)

@@ -7,10 +7,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
-	"sync"
 
 	"github.com/deepmod-go/deepmod/configs"
-	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/shard"
@@ -99,14 +97,4 @@ func hashOf(config *configs.Config) (string, error) {
 	text, err := config.YAML()
 	sum := sha256.Sum256(slices.Concat([]byte(config.Name+"\n"), text))
 	return hex.EncodeToString(sum[:12]), err
-}
-
-// A record gives a case's clean data, which it simulates at most once.
-type record func() (*dataset.Dataset, error)
-
-func newRecord(ctx context.Context, config *configs.Config) record {
-	return sync.OnceValues(func() (*dataset.Dataset, error) {
-		clean, _, err := config.Clean(ctx)
-		return clean, err
-	})
 }

@@ -138,3 +138,13 @@ func prepare(config *configs.Config, clean record) (*dataset.Dataset, deepmod.Op
 	options, err := deepmod.OptionsFor(config, data)
 	return data, options, err
 }
+
+// A record gives a case's clean data, which it simulates at most once.
+type record func() (*dataset.Dataset, error)
+
+func newRecord(ctx context.Context, config *configs.Config) record {
+	return sync.OnceValues(func() (*dataset.Dataset, error) {
+		clean, _, err := config.Clean(ctx)
+		return clean, err
+	})
+}

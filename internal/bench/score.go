@@ -26,13 +26,12 @@ type Score struct {
 	Seconds   float64 `json:"seconds"`
 }
 
-// Compare scores a result against the true equations, and the verdicts that a case expects, if any.
+// Compare scores a result against the true equations, and the other verdicts than "found" that a case expects, if any.
 func Compare(result *deepmod.Result, truth []equation.Equation, expect []string) Score {
 	s := Score{Verdict: result.Verdict, Seconds: result.Seconds}
 	var pairs []pair
 	pairs, s.Exact = match(result.Equations, truth)
-	unexpected := len(expect) > 0 && !slices.Contains(expect, string(deepmod.Found))
-	s.WrongFound = result.Verdict == deepmod.Found && (!s.Exact || unexpected)
+	s.WrongFound = result.Verdict == deepmod.Found && (!s.Exact || len(expect) > 0)
 	if !s.Exact {
 		return s
 	}

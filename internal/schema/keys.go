@@ -1,22 +1,6 @@
 package schema
 
-import (
-	"github.com/deepmod-go/deepmod/configs"
-	"github.com/deepmod-go/deepmod/equation"
-	"github.com/deepmod-go/deepmod/sparsity"
-)
-
-// Both tables name a key by its Go type, and then as the YAML spells it.
-
-var choices = map[string][]string{
-	"Config.derivatives": {"network", "spline", "weak", "polynomial", "central", "forward"},
-	"Config.recipe":      {"auto", "paper"},
-	"Config.expect":      {"none", "ambiguous"},
-	"Data.noise_kind":    configs.NoiseKinds(),
-	"Library.functions":  equation.TermFunctions(),
-	"Sparsity.method":    sparsity.Methods(),
-}
-
+// descriptions names a key by its Go type, and then as the YAML spells it.
 var descriptions = map[string]string{
 	"Config.data":        "Where the measurements come from, and which are used. Give one of file, files, arrays and simulate.",
 	"Config.library":     "The terms on offer, and what you know of them.",

@@ -17,7 +17,7 @@ type Object = map[string]any
 // any key may be null, a single value is a list of one, and a number may be a formula.
 func Config() (Object, error) {
 	var missing []string
-	root := of(reflect.TypeFor[configs.Config](), nil, &missing)
+	root := of(reflect.TypeFor[configs.Config](), "", &missing)
 	if missing != nil {
 		return nil, fmt.Errorf("internal/schema/keys.go does not describe %s", strings.Join(missing, ", "))
 	}
@@ -26,25 +26,26 @@ func Config() (Object, error) {
 	return root, nil
 }
 
-// of describes a type. choices, if any, are those of the text in it.
-func of(t reflect.Type, choices []string, missing *[]string) Object {
+// of describes the type of a dotted key.
+func of(t reflect.Type, key string, missing *[]string) Object {
 	types := func(names ...string) []string { return append(names, "null") }
 	switch t.Kind() {
 	case reflect.Pointer:
-		return of(t.Elem(), choices, missing)
+		return of(t.Elem(), key, missing)
 	case reflect.Struct:
-		return Object{"type": types("object"), "properties": properties(t, missing), "additionalProperties": false}
+		return Object{"type": types("object"), "properties": properties(t, key, missing), "additionalProperties": false}
 	case reflect.Map:
-		return Object{"type": types("object"), "additionalProperties": of(t.Elem(), choices, missing)}
+		return Object{"type": types("object"), "additionalProperties": of(t.Elem(), key, missing)}
 	case reflect.Array:
-		return Object{"type": types("array"), "items": of(t.Elem(), choices, missing), "minItems": t.Len(), "maxItems": t.Len()}
+		return Object{"type": types("array"), "items": of(t.Elem(), key, missing), "minItems": t.Len(), "maxItems": t.Len()}
 	case reflect.Slice:
-		item := of(t.Elem(), choices, missing)
+		item := of(t.Elem(), key, missing)
 		if kind := t.Elem().Kind(); kind == reflect.Struct || kind == reflect.Map {
 			return Object{"type": types("array"), "items": item}
 		}
 		return Object{"anyOf": []Object{{"type": "array", "items": item}, item}}
 	case reflect.String:
+		choices := configs.Choices(key)
 		if choices == nil {
 			return Object{"type": types("string", "number", "boolean")} // 1 is a term, and 3 a column
 		}
@@ -62,15 +63,15 @@ func of(t reflect.Type, choices []string, missing *[]string) Object {
 	}
 }
 
-func properties(t reflect.Type, missing *[]string) Object {
+func properties(t reflect.Type, parent string, missing *[]string) Object {
 	all := Object{}
 	for field := range t.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		if field.Anonymous {
-			maps.Copy(all, properties(field.Type, missing))
+			maps.Copy(all, properties(field.Type, parent, missing))
 		} else if name != "" && name != "-" {
 			key := t.Name() + "." + name
-			property := of(field.Type, choices[key], missing)
+			property := of(field.Type, strings.TrimPrefix(parent+"."+name, "."), missing)
 			if property["description"], all[name] = descriptions[key], property; descriptions[key] == "" {
 				*missing = append(*missing, key)
 			}

@@ -64,7 +64,7 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 		"libary: {}", "library: {degree: 2.5}", "library: {functions: [tan]}", "library: {equations: {u: {degree: 1}}}", "seed: -1", "derivatives: wek",
 	}
 	for _, key := range []string{"derivatives", "recipe", "expect"} {
-		for _, choice := range choices["Config."+key] {
+		for _, choice := range configs.Choices(key) {
 			texts = append(texts, key+": "+choice)
 		}
 	}
