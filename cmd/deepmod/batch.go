@@ -16,8 +16,8 @@ import (
 	"github.com/deepmod-go/deepmod/internal/shard"
 )
 
-// An entry is one input of a batch, with its result or its error.
-type entry struct {
+// A batchEntry is one input of a batch, with its result or its error.
+type batchEntry struct {
 	Input  string          `json:"input"`
 	Folder string          `json:"folder"`
 	Result *deepmod.Result `json:"result,omitempty"`
@@ -62,24 +62,24 @@ func (c *trainCommand) runEach(ctx context.Context, env *environment) error {
 }
 
 // planBatch names each input's folder after it. Inputs with one name get a mark of their paths.
-func planBatch(folder string, inputs []string) []entry {
+func planBatch(folder string, inputs []string) []batchEntry {
 	name := func(input string) string { return unsafeInName.ReplaceAllString(datafile.Stem(input), "_") }
 	uses := map[string]int{}
 	for _, input := range inputs {
 		uses[strings.ToLower(name(input))]++
 	}
-	entries := make([]entry, len(inputs))
+	entries := make([]batchEntry, len(inputs))
 	for i, input := range inputs {
 		own := name(input)
 		if own == "" || uses[strings.ToLower(own)] > 1 {
 			own += fmt.Sprintf("-%.4x", sha256.Sum256([]byte(input)))
 		}
-		entries[i] = entry{Input: input, Folder: filepath.Join(folder, own)}
+		entries[i] = batchEntry{Input: input, Folder: filepath.Join(folder, own)}
 	}
 	return entries
 }
 
-func describeBatch(entries []entry) (lines []string) {
+func describeBatch(entries []batchEntry) (lines []string) {
 	width := 0
 	for _, e := range entries {
 		width = max(width, len([]rune(e.Input)))

@@ -56,10 +56,10 @@ func describeResult(r *deepmod.Result) []string {
 		lines = append(lines, describeNoise(noise))
 	}
 	return slices.Concat(lines, describeCheck(r.Check), describeRivals(r), r.Notes,
-		[]string{fmt.Sprintf("%d samples, %s derivatives, %d candidate terms, %d steps, %.2f s", r.Samples, r.Derivatives, candidates(r), r.Steps, r.Seconds)})
+		[]string{fmt.Sprintf("%d samples, %s derivatives, %d candidate terms, %d steps, %.2f s", r.Samples, r.Derivatives, countCandidates(r), r.Steps, r.Seconds)})
 }
 
-func candidates(r *deepmod.Result) (count int) {
+func countCandidates(r *deepmod.Result) (count int) {
 	for _, c := range r.Library {
 		count += len(c.Terms) + len(c.Grown)
 	}

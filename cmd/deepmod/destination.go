@@ -1,10 +1,8 @@
 package main
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/deepmod-go/deepmod"
 	"github.com/deepmod-go/deepmod/internal/fault"
@@ -22,11 +20,6 @@ func destination(out string) (string, error) {
 		return "", fault.Input("--out %s is a folder; name a file", out)
 	}
 	return out, nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // spare refuses an output that would replace one of the command's inputs.
@@ -50,8 +43,7 @@ func spareRun(out, run string, result *deepmod.Result) error {
 		files = append(files, filepath.Join(folder, name))
 	}
 	if result.Config != nil {
-		d := result.Config.Data
-		for _, path := range slices.Concat([]string{d.File}, d.Files, slices.Collect(maps.Values(d.Arrays))) {
+		for _, path := range result.Config.Data.Paths() {
 			matches, _ := filepath.Glob(path) // a bad pattern matches nothing
 			files = append(append(files, path), matches...)
 			// Data that has moved is known only by its name.

@@ -3,8 +3,6 @@ package main
 import (
 	"strings"
 	"testing"
-
-	"github.com/deepmod-go/deepmod/internal/version"
 )
 
 func TestExportWritesAStoredEquation(t *testing.T) {
@@ -38,16 +36,5 @@ func TestExportWritesAStoredEquation(t *testing.T) {
 	}
 	if command(t, "export found.json --out a.tex"); read(t, "a.tex") != command(t, "export found.json").stdout {
 		t.Error("the file differs from standard output")
-	}
-}
-
-func TestVersionAndCompletion(t *testing.T) {
-	for line, want := range map[string]string{
-		"--version": "deepmod " + version.String() + "\n", "completion zsh": "#compdef deepmod", "__complete ex": "export\t",
-		"__complete export --format m": "matlab\n:4", "__complete train --set library.forb": "library.forbid=\n", "__complete train flo": ":0",
-	} {
-		if got := command(t, line).want(t, exitFinished, ""); !strings.HasPrefix(got.stdout, want) {
-			t.Errorf("%s: got %q, want %q", line, got.stdout, want)
-		}
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,13 +16,6 @@ import (
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/scenario"
 )
-
-func saveFields(folder string, result *deepmod.Result) error {
-	if err := result.SaveFields(folder); err != nil {
-		return fmt.Errorf("the fitted fields were not saved: %w", err)
-	}
-	return nil
-}
 
 type fieldOptions struct {
 	Experiment int      `placeholder:"N" help:"Which experiment, from 1."`

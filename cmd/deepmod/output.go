@@ -25,7 +25,7 @@ func printable(text string) string {
 	return safe.String()
 }
 
-// writeLines is the one way that text leaves the command, so none goes unescaped.
+// writeLines is the one way that messages and results leave the command, so no user's text goes unescaped.
 func writeLines(w io.Writer, lines ...string) error {
 	var text strings.Builder
 	for _, line := range lines {

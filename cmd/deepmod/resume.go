@@ -16,18 +16,7 @@ import (
 	"github.com/deepmod-go/deepmod/internal/checkpoint"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/plainjson"
-	"github.com/deepmod-go/deepmod/internal/report"
 )
-
-const checkpointName = "deepmod.checkpoint"
-
-// outputs are the names that a run writes in its folder, beside its checkpoint.
-var outputs = []string{deepmod.ResultFile, deepmod.FieldsFile, report.PageName, report.FiguresFolder}
-
-func exists(path ...string) bool {
-	_, err := os.Lstat(filepath.Join(path...))
-	return err == nil
-}
 
 // unfinished lists the folders under runs/ whose names start so and that hold a checkpoint, the latest first.
 func unfinished(prefix string) []string {

@@ -7,8 +7,8 @@ import (
 	"os"
 )
 
-// Part ends the name of a file that is not whole yet.
-const Part = ".part"
+// partSuffix ends the name of a file that is not whole yet.
+const partSuffix = ".part"
 
 // Write replaces a file, which has one writer at a time. If that is killed,
 // it leaves a part beside the file, which the next Write takes over.
@@ -21,7 +21,7 @@ func Write(path string, content []byte) error {
 
 // Stream is [Write] for content that is made as it is written.
 func Stream(path string, write func(io.Writer) error) error {
-	part, err := os.Create(path + Part) //nolint:gosec // The caller names the file.
+	part, err := os.Create(path + partSuffix) //nolint:gosec // The caller names the file.
 	if err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ func (j *Journal) keepSaving() {
 	}
 }
 
-// Save writes the file, if there is anything new. It is for use after [Journal.Stop].
+// Save writes the file, if there is anything new. Call it only after [Journal.Stop], as the file has one writer at a time.
 func (j *Journal) Save() error {
 	j.mutex.Lock()
 	entries, unsaved := maps.Clone(j.entries), j.unsaved

@@ -22,8 +22,8 @@ var (
 	burgersProtocol = protocol{1000, sparsity.Lasso{Resamples: 250, MaxFalsePositives: 2, Gamma: 1, Lambdas: 20, Decades: 4}}
 )
 
-// run selects with one of [sparsity.Methods], on the rows that a trial draws.
-func (l *Lab) run(ctx context.Context, method string, all *regression, p protocol, trial int) (sparsity.Selection, error) {
+// selectWith runs one of [sparsity.Methods], on the rows that a trial draws.
+func (l *Lab) selectWith(ctx context.Context, method string, all *regression, p protocol, trial int) (sparsity.Selection, error) {
 	estimator := sparsity.Method{Name: method}.Estimator(p.lasso.Stability)
 	if lasso, ok := estimator.(sparsity.Lasso); ok {
 		p.lasso.Adaptive, p.lasso.Randomised = lasso.Adaptive, lasso.Randomised
@@ -55,7 +55,7 @@ func (l *Lab) compare(ctx context.Context, r *Report, library *regression, p pro
 	var panels []panel
 	for i, method := range methods {
 		start := time.Now()
-		selection, err := l.run(ctx, method, library, p, 0)
+		selection, err := l.selectWith(ctx, method, library, p, 0)
 		if err != nil {
 			return err
 		}
@@ -141,7 +141,7 @@ func (l *Lab) table2(ctx context.Context, r *Report) error {
 		for m, method := range methods {
 			var exact, tuned atomic.Int64
 			if err := l.each(l.Seeds, c.name+", "+method, func(trial int) error {
-				selection, err := l.run(ctx, method, c.library, c.protocol, trial)
+				selection, err := l.selectWith(ctx, method, c.library, c.protocol, trial)
 				if slices.Equal(selection.Support, c.library.truth) {
 					exact.Add(1)
 				}

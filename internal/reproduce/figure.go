@@ -15,8 +15,8 @@ import (
 // A panel is one plot of a figure.
 type panel = *chart.Panel
 
-// save draws rows of panels into a new PNG file.
-func save(path string, panels [][]panel) error {
+// saveFigure draws rows of panels into a new PNG file.
+func saveFigure(path string, panels [][]panel) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

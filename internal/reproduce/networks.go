@@ -98,7 +98,7 @@ func (l *Lab) paperRuns(ctx context.Context) ([]paperRun, error) {
 		settings := training.Settings{
 			Seed: l.Seed, Threads: l.Threads, MaxSteps: l.maxSteps,
 			Progress: func(p finding.Progress) {
-				l.report((float64(i)+p.Fraction)/4, fmt.Sprintf("%s, epoch %d, %s", name, p.Steps, p.Stage))
+				l.announce((float64(i)+p.Fraction)/4, fmt.Sprintf("%s, epoch %d, %s", name, p.Steps, p.Stage))
 			},
 		}
 		if run.traces, err = training.ComparePaper(ctx, run.data, settings, figure4Methods...); err != nil {

@@ -132,7 +132,7 @@ func (l *Lab) Shard(part shard.Shard) (names []string) {
 	return names
 }
 
-func (l *Lab) path(name string) string { return filepath.Join(l.Folder, name+".png") }
+func (l *Lab) figurePath(name string) string { return filepath.Join(l.Folder, name+".png") }
 
 // Make makes the report of one of [Names], and saves its figure.
 func (l *Lab) Make(ctx context.Context, name string) (Report, error) {
@@ -141,13 +141,13 @@ func (l *Lab) Make(ctx context.Context, name string) (Report, error) {
 	if err := it.make(l, ctx, &r); err != nil || r.panels == nil {
 		return r, err
 	}
-	r.Figure = l.path(name)
-	return r, save(r.Figure, r.panels)
+	r.Figure = l.figurePath(name)
+	return r, saveFigure(r.Figure, r.panels)
 }
 
 func (l *Lab) rng(trial int) *rand.Rand { return rand.New(rand.NewPCG(l.Seed+uint64(trial), 0)) }
 
-func (l *Lab) report(fraction float64, stage string) {
+func (l *Lab) announce(fraction float64, stage string) {
 	if l.Progress != nil {
 		l.Progress(fraction, stage)
 	}
@@ -161,7 +161,7 @@ func (l *Lab) each(jobs int, stage string, job func(i int) error) error {
 	failures := make([]error, jobs)
 	pool.Run(jobs, func(_, i int) {
 		failures[i] = job(i)
-		l.report(float64(done.Add(1))/float64(jobs), stage)
+		l.announce(float64(done.Add(1))/float64(jobs), stage)
 	})
 	return cmp.Or(failures...)
 }

@@ -38,7 +38,7 @@ func (l *Lab) storedPath(name string) string { return filepath.Join(l.Folder, na
 // load returns the folder's report of a name, or nil. Files of that name from other settings are an error.
 func (l *Lab) load(name string) (*Report, error) {
 	// The figure is looked for first, since another shard writes it second.
-	_, err := os.Lstat(l.path(name))
+	_, err := os.Lstat(l.figurePath(name))
 	hasFigure := err == nil
 	text, err := os.ReadFile(l.storedPath(name))
 	var s stored
@@ -46,7 +46,7 @@ func (l *Lab) load(name string) (*Report, error) {
 	case errors.Is(err, fs.ErrNotExist) && !hasFigure:
 		return nil, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fault.Input("%s is another run's figure; choose another folder with --out", l.path(name))
+		return nil, fault.Input("%s is another run's figure; choose another folder with --out", l.figurePath(name))
 	case err != nil:
 		return nil, fault.Input("%w", err)
 	case json.Unmarshal(text, &s) != nil || s.storedSettings != l.storedSettings():
@@ -56,7 +56,7 @@ func (l *Lab) load(name string) (*Report, error) {
 	case !hasFigure: // it was lost, and is made again
 		return nil, nil
 	}
-	s.Report.Figure = l.path(name)
+	s.Report.Figure = l.figurePath(name)
 	return s.Report, nil
 }
 
@@ -78,7 +78,7 @@ func (l *Lab) Obtain(ctx context.Context, name string) (Report, error) {
 	if err := l.store(name, nil); err != nil {
 		return Report{}, err
 	}
-	_ = os.Remove(l.path(name)) // a killed run's, if there is one
+	_ = os.Remove(l.figurePath(name)) // a killed run's, if there is one
 	r, err := l.Make(ctx, name)
 	if err != nil {
 		return r, err

@@ -2,13 +2,11 @@ package reproduce
 
 import (
 	"context"
-	"math"
 	"strings"
 
 	"github.com/deepmod-go/deepmod"
 	"github.com/deepmod-go/deepmod/configs"
 	"github.com/deepmod-go/deepmod/dataset"
-	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -34,24 +32,14 @@ func (l *Lab) tutorial(ctx context.Context, r *Report) error {
 	r.remark("The tutorial prints no numbers: those beside ours are scikit-learn's for its code. There the constant is the intercept, which the code leaves out of its answer.")
 
 	differences, fitted := series{name: "forward differences"}, series{name: result.Equations[0].String()}
+	rates := make([]float64, len(x))
+	result.Equations[0].Law().RHS.Evaluator().Eval(rates, [][]float64{x})
 	for i := range len(x) - 1 {
 		differences.add(x[i], (x[i+1]-x[i])/(t[i+1]-t[i]))
-		fitted.add(x[i], evaluate(result.Equations[0], x[i]))
+		fitted.add(x[i], rates[i])
 	}
 	r.panels = [][]panel{{linePanel("the code example", axis{label: "x"}, axis{label: "dx/dt"}, []series{differences, fitted})}}
 	return l.thresholding(ctx, r)
-}
-
-// evaluate takes the right side of an ODE in one field.
-func evaluate(e equation.Equation, x float64) (sum float64) {
-	for _, s := range e.Terms {
-		value := s.Coefficient
-		for _, f := range s.Term.Factors {
-			value *= math.Pow(x, float64(f.Power))
-		}
-		sum += value
-	}
-	return sum
 }
 
 // thresholding follows the tutorial's sections on systems and on PDEs, which give no data.
