@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/deepmod-go/deepmod/dataset"
 )
@@ -84,6 +85,19 @@ func TestNoiseKinds(t *testing.T) {
 	slices.Sort(readings)
 	levels := slices.Compact(readings)
 	check("quantised step", levels[len(levels)/2]-levels[len(levels)/2-1], 2*sigma, 1e-9)
+}
+
+func TestCorrelatedNoiseFollowsEachPlaceInAnyNumberOfCoordinates(t *testing.T) {
+	const places = 16
+	const axis = "{to: 1, points: 2}"
+	path := writeSimulation(t, "solution: {u: 0*t}", "grid: {t: {to: 1, points: 200}, w: "+axis+", x: "+axis+", y: "+axis+", z: "+axis+"}")
+	c := mustLoad(t, path, "data.noise_floor=1", "data.noise_kind=correlated")
+	noise := mustMeasure(t, c, mustClean(t, c)).Values
+	for lag, want := range map[int]float64{1: 0, places: 0.8} {
+		if got := stat.Correlation(noise[lag:], noise[:len(noise)-lag], nil); !(math.Abs(got-want) < 0.1) {
+			t.Errorf("readings %d apart have a correlation of %.2f, want %g", lag, got, want)
+		}
+	}
 }
 
 func TestNoiseFloorReachesAConstantField(t *testing.T) {

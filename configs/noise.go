@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"encoding/binary"
 	"math"
 	"math/rand/v2"
 
@@ -47,12 +48,14 @@ func addNoise(data *dataset.Dataset, kind string, sigmas, spreads []float64, rng
 // carryOver makes each reading keep a share of the noise of the last one at its place, with the same variance.
 func carryOver(readings []float64, clean dataset.Samples) {
 	const kept = 0.8
-	last := map[[3]float64]float64{}
+	last := map[string]float64{}
+	var key []byte
 	for i, u := range clean.Values {
-		var place [3]float64
-		for c, at := range clean.At[1:] {
-			place[c] = at[i]
+		key = key[:0]
+		for _, at := range clean.At[1:] {
+			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(at[i]+0)) // the sum makes 0 of -0
 		}
+		place := string(key)
 		if before, ok := last[place]; ok {
 			readings[i] = u + kept*before + math.Sqrt(1-kept*kept)*(readings[i]-u)
 		}
