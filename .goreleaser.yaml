@@ -17,7 +17,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, CHANGELOG.md, CITATION.cff, docs, configs/schema.json, configs/measured]
+    files: [LICENSE, README.md, CHANGELOG.md, CITATION.cff, docs, cluster, configs/schema.json, configs/measured]
 
 # CHANGELOG.md is written by hand.
 changelog:

@@ -93,7 +93,7 @@ func (o Options) ways(data *dataset.Dataset) []string {
 	return []string{weak, network}
 }
 
-// isLarge reports whether a surrogate would have to leave out samples.
+// isLarge reports whether there are more samples than a surrogate is fitted to, one by one.
 func isLarge(data *dataset.Dataset) bool { return data.Count(0) > training.MaxSamples }
 
 func (o Options) library() library.Spec {

@@ -21,7 +21,7 @@ type Search struct {
 	// Groups, if set, has each column's group. MaxColumns then bounds each
 	// group's part of a support, and does not count the required columns.
 	Groups []int
-	// Pool, unless nil, scores supports side by side, with the same result.
+	// Pool scores supports side by side, with the same result. Other modules leave it nil.
 	Pool *parallel.Pool
 }
 
@@ -69,18 +69,6 @@ func (s Search) Within(columns Support) Search {
 	s.Costs, s.Groups = pick(s.Costs, columns), pick(s.Groups, columns)
 	s.Require, s.Forbid = s.Require.Within(columns), s.Forbid.Within(columns)
 	return s
-}
-
-// pick returns the entries for some columns, or nil if there are none for any.
-func pick[T any](entries []T, columns Support) []T {
-	if entries == nil {
-		return nil
-	}
-	picked := make([]T, len(columns))
-	for i, j := range columns {
-		picked[i] = entries[j]
-	}
-	return picked
 }
 
 // Run improves the starting supports by adding, dropping or swapping one column

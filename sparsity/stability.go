@@ -28,7 +28,7 @@ type Stability struct {
 	// Blocks cuts the rows into that many runs, which are drawn whole. That suits
 	// rows whose neighbours err with them. Zero draws single rows.
 	Blocks int
-	// Pool, unless nil, runs the resamples side by side, with the same result.
+	// Pool runs the resamples side by side, with the same result. Other modules leave it nil.
 	Pool *parallel.Pool
 }
 

@@ -50,3 +50,15 @@ func (s set) add(support Support) bool {
 	s[support.key()] = true
 	return len(s) > before
 }
+
+// pick returns the entries for some columns, or nil if there are none for any.
+func pick[T any](entries []T, columns Support) []T {
+	if entries == nil {
+		return nil
+	}
+	picked := make([]T, len(columns))
+	for i, j := range columns {
+		picked[i] = entries[j]
+	}
+	return picked
+}

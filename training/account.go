@@ -4,9 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
-	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -168,30 +166,4 @@ func (c *contest) reach() (mean float64) {
 		mean += (a.reach - 1) / float64(len(c.windows))
 	}
 	return 1 + mean
-}
-
-// noise estimates each field's noise, from the best trial's misfit.
-func (c *contest) noise() (all []finding.Noise) {
-	for f, field := range c.windows[0].fields {
-		var variance float64
-		var values []float64
-		for i, w := range c.windows {
-			// In the first window's units, so that no square overflows.
-			a, level, first := c.best.accounts[i], w.levels[f], c.windows[0].levels[f]
-			ratio := level.Unit / first.Unit
-			// The surrogate may take up far more of one field's noise than of another's.
-			unabsorbed := c.best.parts[i].unabsorbed
-			own := a.fields[f] * stat.Mean(unabsorbed, nil) / (unabsorbed[f] + 1e-300)
-			variance += max(a.total-max(a.discrepancy-a.rounding, 0), 0) * own * w.unweighted[f] * ratio * ratio * float64(len(w.of(f, w.values)))
-			for _, value := range w.of(f, w.values) {
-				values = append(values, (value+level.Offset)*ratio)
-			}
-		}
-		variance /= float64(len(values))
-		all = append(all, finding.Noise{
-			Field: field, StdDev: math.Sqrt(variance) * c.windows[0].levels[f].Unit, Outliers: c.outliers[f],
-			Share: math.Sqrt((variance + 1e-300) / max(stat.PopVariance(values, nil)-variance, 0)),
-		})
-	}
-	return all
 }

@@ -56,12 +56,3 @@ func (t *trainer) firstFit(ctx context.Context, blank problem, records []record,
 	t.announce("fitting the data")
 	return t.survey(ctx, wholes)
 }
-
-func count(marks []bool) (marked int) {
-	for _, mark := range marks {
-		if mark {
-			marked++
-		}
-	}
-	return marked
-}

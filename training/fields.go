@@ -1,7 +1,6 @@
 package training
 
 import (
-	"context"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,42 +10,6 @@ import (
 	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/patchwork"
 )
-
-// slacken trains the winner's networks again, held far less to the equation, wherever
-// that hold costs a misfit which shows above the noise. It is for after the verdict.
-func (c *contest) slacken(ctx context.Context) error {
-	const slack = 0.03 // of the residual's weight
-	const faint = 0.02 // noise under this share of the field's standard deviation may be the network's own error
-	// Each round is for a misfit above some such share.
-	rounds := []struct {
-		pace   int
-		misfit float64
-	}{{2, 0.0015}, {6, 0.004}}
-	if c.settings.Recipe == Paper || c.leeway() != strict {
-		return nil
-	}
-	c.best.surrogates = slices.Clone(c.best.surrogates)
-	return c.each(c.windows, func(i int, w *window) error {
-		held, a, e := &c.best.surrogates[i], c.best.accounts[i], c.effort
-		for _, round := range rounds {
-			n, ok := held.surrogate.(network)
-			if !ok || !c.allows(1) || !a.fits() {
-				return nil
-			}
-			before := meanSquare(n.misfit(w))
-			if noise := a.total - a.smooth(); before < round.misfit*round.misfit || before < 1.2*noise && noise > faint*faint {
-				return nil
-			}
-			e.pace = round.pace
-			looser, err := n.fitLaw(ctx, w, held.law, e, slack*c.strength)
-			if err != nil || meanSquare(looser.surrogate.(network).misfit(w)) >= before {
-				return err
-			}
-			*held = looser
-		}
-		return nil
-	})
-}
 
 // fittedFields returns the winner's surrogates in the data's own units, up to the last experiment that has one.
 func (c *contest) fittedFields() []finding.Fields {

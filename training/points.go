@@ -5,11 +5,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/spatial/kdtree"
 	"gonum.org/v1/gonum/stat/distmv"
 	"gonum.org/v1/gonum/stat/samplemv"
-
-	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // Points are stored by coordinate: at[c][i] is coordinate c of point i.
@@ -62,25 +59,4 @@ func halton(coordinates, n int, rng *rand.Rand) [][]float64 {
 		}
 	}
 	return at
-}
-
-// nearest lists each point's k nearest neighbours, the nearest first.
-func nearest(at [][]float64, k int, rng *rand.Rand, pool *parallel.Pool) [][]int {
-	points, index := make(kdtree.Points, len(at[0])), map[*float64]int{}
-	for i := range points {
-		for _, coordinate := range at {
-			// A grid is full of ties, which the tree would break by its own chance.
-			points[i] = append(points[i], coordinate[i]+1e-6*rng.Float64())
-		}
-		index[&points[i][0]] = i
-	}
-	tree, neighbours := kdtree.New(points, false), make([][]int, len(points))
-	pool.Run(len(points), func(_, task int) {
-		keeper, i := kdtree.NewNKeeper(k+1), index[&points[task][0]]
-		tree.NearestSet(keeper, points[task])
-		for _, found := range keeper.Heap[1:] {
-			neighbours[i] = append(neighbours[i], index[&found.Comparable.(kdtree.Point)[0]])
-		}
-	})
-	return neighbours
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/deepmod-go/deepmod/dataset"
-	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // A record is the readings of several fields. Fields that were read at the same places share them.
@@ -69,24 +68,6 @@ func (r record) fewest() int {
 
 // placesOf returns where a field was read, by coordinate.
 func (r record) placesOf(f int) [][]float64 { return pickPoints(r.at, r.of(f, r.places)) }
-
-// nearestReadings lists, for each reading, the nearest others of its field.
-func (r record) nearestReadings(rng *rand.Rand, pool *parallel.Pool) (all [][]int) {
-	var own [][]int
-	for f := range r.fieldCount() {
-		if f == 0 || !slices.Equal(r.of(f, r.places), r.of(f-1, r.places)) {
-			own = nearest(r.placesOf(f), neighbourhood, rng, pool)
-		}
-		for _, neighbours := range own {
-			shifted := make([]int, len(neighbours))
-			for k, i := range neighbours {
-				shifted[k] = r.starts[f] + i
-			}
-			all = append(all, shifted)
-		}
-	}
-	return all
-}
 
 // pick returns the record at some of its places, in that order, less any readings that are marked as dropped.
 func (r record) pick(places []int, dropped []bool) record {

@@ -42,7 +42,7 @@ func (c *contest) refinement() [][]int {
 			most = 9
 		}
 		var own int
-		parts[i], own = grid(needs, min(most, w.fewest()/w.enoughSamples()))
+		parts[i], own = partsFor(needs, min(most, w.fewest()/w.enoughSamples()))
 		count += own
 	}
 	if 5*count < 6*len(c.windows) { // a few do not pay for a new contest
@@ -64,13 +64,9 @@ func (c *contest) refine(ctx context.Context, parts [][]int) (*contest, error) {
 		v.points, v.free = v.points/2, min(v.free, 640)
 	}
 	for i, w := range c.windows {
-		for _, box := range cells(parts[i]) {
-			p, readings := w.within(box)
-			if p.fewest() < p.enoughSamples()/3 && slices.Max(parts[i]) > 1 { // a hole in the data
-				continue
-			}
-			own, copied := c.newWindow(p), c.leader().surrogates[i].surrogate.(network).Clone()
-			own.weights, own.unweighted = pickPoints([][]float64{w.weights}, readings)[0], w.unweighted
+		for box, own := range c.split(w, parts[i]) {
+			copied := c.leader().surrogates[i].surrogate.(network).Clone()
+			own.unweighted = w.unweighted
 			for axis, half := range box.half {
 				copied.RescaleInput(axis, half, box.centre[axis])
 			}

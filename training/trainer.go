@@ -33,14 +33,6 @@ type trainer struct {
 	scratch []workspace
 }
 
-func (t *trainer) newWindow(p *problem) *window {
-	w := &window{problem: p, weights: slices.Repeat([]float64{1}, len(p.values)), unweighted: slices.Repeat([]float64{1}, len(p.fields))}
-	w.neighbours = p.nearestReadings(t.rng, t.pool)
-	w.rng, w.pool, w.step = rand.New(rand.NewPCG(t.rng.Uint64(), t.rng.Uint64())), t.pool, t.step
-	w.journal, t.watched = t.settings.Journal, w
-	return w
-}
-
 // each runs a job on every window. Several run side by side, and the cores that have
 // none left help the rest. Their steps are counted as those of the one that took most.
 func (t *trainer) each(windows []*window, job func(i int, w *window) error) error {

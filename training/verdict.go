@@ -6,10 +6,11 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/library"
-	"gonum.org/v1/gonum/floats"
 )
 
 // maxUnexplained is the share of the left side's mean square that a true
@@ -33,7 +34,7 @@ func (c *contest) judge(ctx context.Context) (finding.Outcome, error) {
 	if err := c.slacken(ctx); err != nil {
 		return finding.Outcome{}, err
 	}
-	outcome.Fitted, outcome.Paths = c.fittedFields(), c.paths()
+	outcome.Fitted, outcome.Paths = c.fittedFields(), judge.Paths(c.menu.Library, c.selections[c.best])
 	stdErrors := c.best.stdErrors(c.windows)
 	if c.refined { // such windows shrink the coefficients by about a standard error, which a loose account has allowed for
 		floats.Scale(math.Sqrt(max(2/c.best.accounts[0].looseness, 1)), stdErrors)

@@ -2,12 +2,14 @@ package training
 
 import (
 	"context"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/deepmod-go/deepmod/library/stencil"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/library/stencil"
 )
 
 // A long or busy record is cut into windows, with a network each and one equation.
@@ -46,7 +48,7 @@ func (v venue) cuts() (cuts [][][]int) {
 		cut, divided := make([][]int, len(needs)), false
 		for i := range needs {
 			var count int
-			cut[i], count = grid(needs[i], limits[i])
+			cut[i], count = partsFor(needs[i], limits[i])
 			limits[i], divided = count-1, divided || count > 1
 		}
 		if divided {
@@ -61,8 +63,8 @@ func (p *problem) enoughSamples() int {
 	return int(windowSamples * math.Pow(4, float64(len(p.coordinates)-2)))
 }
 
-// grid meets the need for parts along each coordinate, as evenly as a limit on the windows allows.
-func grid(needs []float64, limit int) (parts []int, count int) {
+// partsFor meets the need for parts along each coordinate, as evenly as a limit on the windows allows.
+func partsFor(needs []float64, limit int) (parts []int, count int) {
 	parts, count = slices.Repeat([]int{1}, len(needs)), 1
 	for {
 		neediest, load := -1, 1.0
@@ -79,6 +81,23 @@ func grid(needs []float64, limit int) (parts []int, count int) {
 	}
 }
 
+// split yields a window for each part of one, but for holes in the data.
+func (t *trainer) split(w *window, parts []int) iter.Seq2[cell, *window] {
+	return func(yield func(cell, *window) bool) {
+		for _, box := range cells(parts) {
+			p, readings := w.within(box)
+			if p.fewest() < p.enoughSamples()/3 && slices.Max(parts) > 1 {
+				continue
+			}
+			own := t.newWindow(p)
+			own.weights = pickPoints([][]float64{w.weights}, readings)[0]
+			if !yield(box, own) {
+				return
+			}
+		}
+	}
+}
+
 // divide makes a venue of windows. Each one's network first learns what the whole
 // experiment's network says there, because that has seen more samples.
 func (t *trainer) divide(ctx context.Context, whole venue, parts [][]int) (venue, error) {
@@ -87,14 +106,8 @@ func (t *trainer) divide(ctx context.Context, whole venue, parts [][]int) (venue
 	v.points /= 2
 	var lessons []*window
 	for i, w := range whole.grounds {
-		for _, box := range cells(parts[i]) {
-			p, readings := w.within(box)
-			if p.fewest() < p.enoughSamples()/3 && slices.Max(parts[i]) > 1 { // a hole in the data
-				continue
-			}
-			own := t.newWindow(p)
-			own.weights = pickPoints([][]float64{w.weights}, readings)[0]
-			v.grounds, lessons = append(v.grounds, own), append(lessons, t.lesson(*p, box, whole.starts[i].(network), 5*v.points))
+		for box, own := range t.split(w, parts[i]) {
+			v.grounds, lessons = append(v.grounds, own), append(lessons, t.lesson(*own.problem, box, whole.starts[i].(network), 5*v.points))
 		}
 	}
 	if len(lessons) == 0 {

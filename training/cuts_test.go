@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestGrid(t *testing.T) {
+func TestPartsFor(t *testing.T) {
 	for _, c := range []struct {
 		needs []float64
 		limit int
@@ -17,7 +17,7 @@ func TestGrid(t *testing.T) {
 		{[]float64{9, 9}, 16, []int{4, 4}},
 		{[]float64{math.NaN(), 100}, 5, []int{1, 5}},
 	} {
-		if got, count := grid(c.needs, c.limit); !slices.Equal(got, c.want) || count != c.want[0]*c.want[1] {
+		if got, count := partsFor(c.needs, c.limit); !slices.Equal(got, c.want) || count != c.want[0]*c.want[1] {
 			t.Errorf("%v within %d: got %v (%d), want %v", c.needs, c.limit, got, count, c.want)
 		}
 	}
