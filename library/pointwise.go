@@ -7,7 +7,9 @@ import (
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/kernel"
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/internal/memory"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library/spectrum"
 	"github.com/deepmod-go/deepmod/library/stencil"
@@ -63,7 +65,10 @@ func (p Pointwise) Evaluate(g dataset.Grid, terms []equation.Term) (linalg.Matri
 	if err != nil {
 		return linalg.Matrix{}, err
 	}
-	theta := linalg.NewMatrix(len(terms), count)
+	theta := linalg.Matrix{Data: memory.Unset[float64](len(terms) * kernel.Stride[float64](count))}.Reshaped(len(terms), count)
+	for j := range terms {
+		clear(theta.Data[j*theta.Stride+count : (j+1)*theta.Stride]) // kernels read the padding
+	}
 	var wanted []equation.Derivative
 	var values [][]float64
 	// A term that is one derivative has it worked out in its own row.
@@ -109,7 +114,7 @@ func (p Pointwise) differentiate(values [][]float64, g dataset.Grid, points [][]
 			stencils[i] = append(stencils[i], known[key])
 		}
 	}
-	const slabPoints = 1 << 16
+	const slabPoints = 1 << 14
 	times := len(points[0])
 	slabs := min(1+g.Size()/slabPoints, times)
 	p.Pool.Run(slabs*len(wanted), func(_, task int) {

@@ -57,10 +57,10 @@ func (w Window) Derivative(axis []float64, points []int, order int) Stencil {
 // spacedAlike reports whether two runs of rising points differ only by a shift, and by rounding.
 func spacedAlike(a, b []float64) bool {
 	last := len(a) - 1
-	rounding := 1e-15 * max(math.Abs(a[0]), math.Abs(a[last]), math.Abs(b[0]), math.Abs(b[last]))
-	rounding = min(max(rounding, 1e-12*(a[last]-a[0])), 1e-9*(a[last]-a[0]))
-	for i := range a {
-		if math.Abs(a[i]-a[0]-(b[i]-b[0])) > rounding {
+	span := a[last] - a[0]
+	for i := 1; i <= last; i++ {
+		if gap := math.Abs(a[i] - a[0] - (b[i] - b[0])); gap > 1e-12*span &&
+			(gap > 1e-9*span || gap > 1e-15*max(math.Abs(a[0]), math.Abs(a[last]), math.Abs(b[0]), math.Abs(b[last]))) {
 			return false
 		}
 	}
@@ -69,7 +69,7 @@ func spacedAlike(a, b []float64) bool {
 
 // Every lists each step-th point from up to, but not including, to. They are centred in that range.
 func Every(from, to, step int) []int {
-	var points []int
+	points := make([]int, 0, max(to-from, 0)/step+1)
 	for i := from + (to-from-1)%step/2; i < to; i += step {
 		points = append(points, i)
 	}
