@@ -5,7 +5,11 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/internal/memory"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // Sorted returns the data with each field's samples ordered by their
@@ -50,13 +54,13 @@ func (s Samples) inOrder(coordinate, from, to int) bool {
 func (s Samples) sortedCopy() Samples {
 	const perBucket = 1024
 	times, workers := s.At[0], min(runtime.GOMAXPROCS(0), len(s.Values)/(16*perBucket)+1)
-	b := newBuckets(slices.Min(times), slices.Max(times), len(times)/perBucket+1)
+	b := newBuckets(floats.Min(times), floats.Max(times), len(times)/perBucket+1)
 	// Each worker deals a share of the rows, to places of its own in every bucket.
 	share := func(worker int) (from, to int) {
 		return worker * len(times) / workers, (worker + 1) * len(times) / workers
 	}
 	places := make([][]int, workers)
-	onEach(workers, func(worker int) {
+	parallel.Each(workers, len(times), func(worker int) {
 		from, to := share(worker)
 		counts := make([]int, b.count)
 		for _, time := range times[from:to] {
@@ -72,9 +76,9 @@ func (s Samples) sortedCopy() Samples {
 		}
 		starts[bucket+1] = end
 	}
-	dealt := s.withColumns(func([]float64) []float64 { return make([]float64, len(times)) })
+	dealt := s.withColumns(func([]float64) []float64 { return memory.Unset[float64](len(times)) })
 	sources, columns := s.columns(), dealt.columns()
-	onEach(workers, func(worker int) {
+	parallel.Each(workers, len(times), func(worker int) {
 		from, to := share(worker)
 		for c, column := range columns {
 			next, source := slices.Clone(places[worker]), sources[c]
@@ -85,22 +89,13 @@ func (s Samples) sortedCopy() Samples {
 			}
 		}
 	})
-	onEach(workers, func(worker int) {
+	parallel.Each(workers, len(times), func(worker int) {
 		own := sorter{Samples: dealt, columns: columns}
 		for bucket := worker; bucket < b.count; bucket += workers {
 			own.sortInPlace(starts[bucket], starts[bucket+1])
 		}
 	})
 	return dealt
-}
-
-func onEach(workers int, job func(worker int)) {
-	var others sync.WaitGroup
-	for worker := 1; worker < workers; worker++ {
-		others.Go(func() { job(worker) })
-	}
-	job(0)
-	others.Wait()
 }
 
 // buckets cut a range evenly. A greater value never falls in an earlier one.

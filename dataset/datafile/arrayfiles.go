@@ -22,7 +22,7 @@ func nameArrayFiles(paths []string, options Options) (map[string]string, error) 
 	}
 	parts := make([][]string, len(paths))
 	for i, path := range paths {
-		parts[i] = notInName.Split(Stem(path), -1)
+		parts[i] = words(Stem(path))
 	}
 	inEvery := func(part string) bool {
 		return !slices.ContainsFunc(parts, func(other []string) bool { return !slices.Contains(other, part) })
@@ -30,7 +30,7 @@ func nameArrayFiles(paths []string, options Options) (map[string]string, error) 
 	isTime := func(name string) bool { return isTimeName(name, options.timeHeader()) }
 	names := make([]string, len(paths))
 	for i := range paths {
-		own := slices.DeleteFunc(slices.Clone(parts[i]), func(part string) bool { return !isWord(part) || inEvery(part) })
+		own := slices.DeleteFunc(slices.Clone(parts[i]), func(part string) bool { return !startsWithLetter(part) || inEvery(part) })
 		// The shortest part is the likeliest to be a symbol: u in KS_u_noisy.
 		if len(own) > 0 {
 			names[i] = slices.MinFunc(own, func(a, b string) int { return len(a) - len(b) })

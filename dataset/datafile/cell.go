@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -67,14 +66,14 @@ func parseCell(text string) (float64, kind) {
 	if dayOrMonthFirst.MatchString(text) {
 		return math.NaN(), unclearDate
 	}
-	if first, _ := utf8.DecodeRuneInString(text); unicode.IsLetter(first) {
+	if startsWithLetter(text) {
 		return math.NaN(), word
 	}
 	return math.NaN(), garbled
 }
 
 func parseFinite(text string) (float64, bool) {
-	if value, ok := parseShort(text); ok {
+	if value, length, _ := scanShort(text); length > 0 && length == len(text) {
 		return value, true
 	}
 	value, err := strconv.ParseFloat(text, 64)

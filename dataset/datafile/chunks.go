@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/memory"
 )
 
 // chunkBytes is small enough to stay in a core's cache.
@@ -19,8 +19,9 @@ const chunkBytes = 256 << 10
 
 // A chunk is whole lines of text.
 type chunk struct {
-	bytes  []byte
-	before int // the lines of the file before it
+	bytes []byte
+	// It has so many lines, and so many of the file come before it.
+	lines, before int
 }
 
 // text is valid only until the chunk is filled again. A copy would double the memory in use.
@@ -33,11 +34,12 @@ type chunker struct {
 	failed func(error) error
 	rest   []byte // the start of the next line
 	lines  int
+	size   int // of the next read
 	ended  bool
 }
 
 func newChunker(name string, reader io.Reader, failed func(error) error) *chunker {
-	return &chunker{name: name, reader: transform.NewReader(reader, unicode.BOMOverride(transform.Nop)), failed: failed}
+	return &chunker{name: name, reader: transform.NewReader(reader, unicode.BOMOverride(transform.Nop)), failed: failed, size: chunkBytes / 16}
 }
 
 // fill replaces c with the next chunk, which is empty past the end.
@@ -48,11 +50,13 @@ func (r *chunker) fill(c *chunk) error {
 		if len(buffer) > maxLineBytes {
 			return lineTooLong(r.name, r.lines+1)
 		}
-		from := len(buffer)
-		buffer = slices.Grow(buffer, chunkBytes)
-		for len(buffer) < from+chunkBytes && !r.ended {
+		from, to := len(buffer), len(buffer)+r.size
+		if r.size = min(r.size+r.size/4, chunkBytes); cap(buffer) < to { // so that a small file has several chunks too
+			buffer = append(memory.Unset[byte](to + to/16)[:0], buffer...)
+		}
+		for len(buffer) < to && !r.ended {
 			// Not io.ReadFull, whose error at a stream's end is that of a cut gzip stream.
-			n, err := r.reader.Read(buffer[len(buffer) : from+chunkBytes])
+			n, err := r.reader.Read(buffer[len(buffer):to])
 			if buffer, r.ended = buffer[:len(buffer)+n], errors.Is(err, io.EOF); err != nil && !r.ended {
 				return r.failed(err)
 			}
@@ -67,7 +71,8 @@ func (r *chunker) fill(c *chunk) error {
 		end = len(buffer)
 	}
 	c.bytes, c.before, r.rest = buffer[:end], r.lines, append(r.rest[:0], buffer[end:]...)
-	r.lines += countLineEnds(c.text())
+	c.lines = countLineEnds(c.text())
+	r.lines += c.lines
 	return nil
 }
 
@@ -87,7 +92,7 @@ func (f *file) countRows(most int) (int, error) {
 		return 0, err
 	}
 	var feeds, returns int
-	for buffer := make([]byte, chunkBytes); max(feeds, returns) <= most; {
+	for buffer := memory.Unset[byte](int(min(chunkBytes, f.size+bytes.MinRead))); max(feeds, returns) <= most; {
 		n, err := again.Read(buffer)
 		feeds, returns = feeds+bytes.Count(buffer[:n], []byte("\n")), returns+bytes.Count(buffer[:n], []byte("\r"))
 		if errors.Is(err, io.EOF) {

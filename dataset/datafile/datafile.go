@@ -6,6 +6,7 @@
 package datafile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -153,12 +154,12 @@ func (c *collection) arrange(t *table) (Options, error) {
 		}
 	}
 	options, err := t.rename(c.options)
-	if err != nil || !t.holdsArrays {
-		return options, err
+	if err == nil && t.holdsArrays {
+		// The files' coordinate is not among the arrays yet.
+		options.Space = slices.DeleteFunc(slices.Clone(options.Space), func(name string) bool { return name == options.AcrossFiles })
+		options, err = t.alignArrays(options)
 	}
-	// The files' coordinate is not among the arrays yet.
-	options.Space = slices.DeleteFunc(slices.Clone(options.Space), func(name string) bool { return name == options.AcrossFiles })
-	return t.alignArrays(options)
+	return options, cmp.Or(t.checkUnread(), err)
 }
 
 func (c *collection) add(t *table) error {

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -164,33 +163,6 @@ func (l *limited) Read(into []byte) (int, error) {
 		return n, array.ErrTooManyBytes
 	}
 	return n, err
-}
-
-// extension is that of the file inside, for a gzipped one.
-func extension(path string) string {
-	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
-}
-
-// Stem returns a file's name without its folder and extensions.
-func Stem(path string) string {
-	name := filepath.Base(path)
-	if strings.EqualFold(filepath.Ext(name), ".gz") {
-		name = name[:len(name)-len(".gz")]
-	}
-	return strings.TrimSuffix(name, filepath.Ext(name))
-}
-
-// expandPatterns replaces a path such as V*.csv with its matches, as a shell would have.
-func expandPatterns(paths []string) []string {
-	var expanded []string
-	for _, path := range paths {
-		matches, _ := filepath.Glob(path) // a bad pattern matches nothing
-		if _, err := os.Lstat(path); err == nil || len(matches) == 0 {
-			matches = []string{path}
-		}
-		expanded = append(expanded, matches...)
-	}
-	return expanded
 }
 
 func tooManyNumbers(source string) error {

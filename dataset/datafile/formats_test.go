@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	vectors "gonum.org/v1/gonum/floats"
 
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/arraytest"
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/hdf5"
 	"github.com/deepmod-go/deepmod/internal/fault"
@@ -130,4 +132,23 @@ func TestNumPysDates(t *testing.T) {
 	if at := data.Experiments[0].Samples[0].At[0]; !slices.Equal(at[:3], []float64{0, 3, 4.5}) || !strings.Contains(note, "since 2024-03-31T12:00:00.000000001Z") || data.Units["u"] != "m" {
 		t.Errorf("%s: %v", note, at)
 	}
+}
+
+func TestDamageIsFoundInACompressedArrayThatIsNotUsed(t *testing.T) {
+	var content bytes.Buffer
+	archive := zip.NewWriter(&content)
+	for _, a := range []struct {
+		name  string
+		shape string
+		count int
+	}{{"t", "3,", 3}, {"u", "3,", 3}, {"zeros", "400, 400", 160_000}} {
+		member, _ := archive.Create(a.name + ".npy") // a buffer takes all
+		header := fmt.Sprintf("{'descr': '<f8', 'fortran_order': False, 'shape': (%s), }\n", a.shape)
+		values := append([]float64{0, 1, 2}, make([]float64, a.count-3)...)
+		_, _ = fmt.Fprintf(member, "\x93NUMPY\x01\x00%c\x00%s%s", len(header), header, array.Memory(values))
+	}
+	_ = archive.Close()
+	mustRead(t, Options{}, write(t, t.TempDir(), "whole.npz", content.String()))
+	content.Bytes()[bytes.LastIndex(content.Bytes(), []byte("PK\x01\x02"))+16]++
+	wantRefusal(t, `"zeros": the file is damaged`, Options{}, write(t, t.TempDir(), "damaged.npz", content.String()))
 }

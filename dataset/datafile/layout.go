@@ -43,7 +43,7 @@ func findLayout(path string, head []line, options Options) (layout, error) {
 	above := head[:rows[0].index]
 	at, header := findHeader(above, sep, found.width, usual.cells, options)
 	if header == nil && options.AcrossColumns != "" {
-		return found.withPositionsRow(path, head[rows[0].index])
+		return withPositionsRow(found, path, head[rows[0].index])
 	} else if header == nil {
 		return found, nil
 	}
@@ -60,7 +60,7 @@ func findLayout(path string, head []line, options Options) (layout, error) {
 }
 
 // withPositionsRow takes a wide table's first row for its header, though that has no word.
-func (l layout) withPositionsRow(path string, first line) (layout, error) {
+func withPositionsRow(l layout, path string, first line) (layout, error) {
 	cells, _ := l.separator.split(first.text, nil)
 	if l.header, l.firstLine = cells[:l.width], first.number+1; !arePositions(l.header[1:]) {
 		return l, fault.Input("%s:%d: data.across_columns needs a first row of positions in order, after a cell for the corner", path, first.number)
@@ -82,7 +82,7 @@ func arePositions(cells []string) bool {
 
 // isWideHeader reports whether the names are a corner and then positions, for a table that names no time.
 func isWideHeader(names []string, options Options) bool {
-	return len(names) > 2 && (options.AcrossColumns != "" || isSpaceName(names[0]) || cornerOfTwo.MatchString(names[0])) &&
+	return len(names) > 2 && (options.AcrossColumns != "" || isSpaceName(names[0]) || cornerOfTwo().MatchString(names[0])) &&
 		!slices.ContainsFunc(names[1:], func(name string) bool { return !numberInName.MatchString(name) })
 }
 
@@ -112,7 +112,7 @@ func rowsOfData(head []line, sep separator) []row {
 	var rows []row
 	var cells []string
 	for i, l := range head {
-		if _, isComment := l.comment(); isComment {
+		if _, isComment := l.comment(); isComment || sep != blanks && !strings.Contains(l.text, string(sep)) {
 			continue
 		}
 		cells, _ = sep.split(l.text, cells) // a broken line is reported when the rows are read
@@ -155,7 +155,7 @@ func findHeader(above []line, sep separator, least, most int, options Options) (
 		for _, names := range headerReadings(text, sep) {
 			fits := least <= len(names) && len(names) <= most
 			hasTime := slices.ContainsFunc(names, func(name string) bool { return isTimeName(name, timeName) })
-			allNames := !slices.ContainsFunc(names, func(name string) bool { return name != "" && !isWord(name) })
+			allNames := !slices.ContainsFunc(names, func(name string) bool { return name != "" && !startsWithLetter(name) })
 			rank := 0
 			switch {
 			case hasTime && fits && allNames:
@@ -214,6 +214,3 @@ func isValue(cell string) bool {
 	_, k := parseCell(cell)
 	return k.isValue()
 }
-
-// isWord goes by the first letter alone, because Na is a name as well as a missing value.
-func isWord(cell string) bool { return startsWithLetter.MatchString(cell) }

@@ -17,20 +17,48 @@ type line struct {
 // lines splits text at LF, CRLF or CR, and leaves blank lines out. So many lines came before it.
 func lines(text string, before int) iter.Seq[line] {
 	return func(yield func(line) bool) {
-		number, hasReturns := before, strings.Contains(text, "\r")
-		for whole := range strings.Lines(text) {
-			rest := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r")
-			for more := true; more; {
-				part := rest
-				if more = hasReturns; more {
-					part, rest, more = strings.Cut(rest, "\r")
-				}
-				if number++; trimmed(part) != "" && !yield(line{number, part}) {
-					return
-				}
+		for from := newCursor(text, before); from.rest != ""; {
+			if l := from.next(); trimmed(l.text) != "" && !yield(l) {
+				return
 			}
 		}
 	}
+}
+
+// A cursor is at the start of a line.
+type cursor struct {
+	rest       string
+	before     int // the lines that it has passed
+	hasReturns bool
+}
+
+func newCursor(text string, before int) cursor {
+	return cursor{text, before, strings.Contains(text, "\r")}
+}
+
+// next passes a line, which may be blank.
+func (c *cursor) next() line {
+	text, end := c.rest, 0
+	if c.hasReturns {
+		for end < len(text) && text[end] != '\r' && text[end] != '\n' {
+			end++
+		}
+	} else if end = strings.IndexByte(text, '\n'); end < 0 {
+		end = len(text)
+	}
+	c.rest, c.before = text[end+lineEnd(text[end:]):], c.before+1
+	return line{c.before, text[:end]}
+}
+
+// lineEnd measures the LF, CRLF or CR that some text starts with.
+func lineEnd(text string) int {
+	switch {
+	case text == "" || text[0] != '\n' && text[0] != '\r':
+		return 0
+	case text[0] == '\r' && len(text) > 1 && text[1] == '\n':
+		return 2
+	}
+	return 1
 }
 
 // A spreadsheet's errors start as a comment does, but stand in rows of data.

@@ -8,16 +8,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
 var (
-	units            = regexp.MustCompile(`\s*(\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})`)
-	arguments        = regexp.MustCompile(`^[txyz](\s*,\s*[txyz])*$|=`)
-	notInName        = regexp.MustCompile(`[^\pL\p{Nd}]+`)
-	startsWithLetter = regexp.MustCompile(`^\pL`)
+	units     = regexp.MustCompile(`\s*(\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})`)
+	arguments = regexp.MustCompile(`^[txyz](\s*,\s*[txyz])*$|=`)
 	// Columns that number the rows or the runs measure nothing. "Unnamed: 0" is pandas' index, saved twice.
 	rowLabel = regexp.MustCompile(`^(?i:|unnamed: \d+|index|id)$`)
 	runLabel = regexp.MustCompile(`^(?i:run|experiment|trial|replicate)$`)
@@ -26,7 +26,12 @@ var (
 var spaceNames = []string{"x", "y", "z"}
 
 // bareName is a header without its units.
-func bareName(header string) string { return strings.TrimSpace(units.ReplaceAllString(header, "")) }
+func bareName(header string) string {
+	if !strings.ContainsAny(header, "([{") {
+		return strings.TrimSpace(header)
+	}
+	return strings.TrimSpace(units.ReplaceAllString(header, ""))
+}
 
 // unitOf returns what a header has in brackets, unless that lists coordinates, as in u(x,t).
 func unitOf(header string) string {
@@ -39,7 +44,20 @@ func unitOf(header string) string {
 }
 
 // termName is a header as equations spell it: its letters and digits.
-func termName(header string) string { return notInName.ReplaceAllString(bareName(header), "") }
+func termName(header string) string {
+	return strings.Join(words(bareName(header)), "")
+}
+
+// words are the runs of letters and digits.
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// startsWithLetter tells a word by that alone, because Na is a name as well as a missing value.
+func startsWithLetter(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLetter(first)
+}
 
 // sameName reports whether a name that the user gave means this header.
 func sameName(header, name string) bool {
@@ -141,4 +159,9 @@ func plural(count int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// Spells reports whether a column's header stands for a name in a dataset, whatever its case and its unit.
+func Spells(header, name string) bool {
+	return strings.EqualFold(termName(header), name) || name == equation.Time && isTimeName(header, "")
 }

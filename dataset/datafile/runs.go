@@ -18,6 +18,9 @@ const leastTimesInBlock = 4
 // that each run through the same stretch of time. Otherwise they are one block.
 func timeBlocks(times []float64) []span {
 	whole := []span{{0, len(times)}}
+	if neverFalls(times) {
+		return whole
+	}
 	direction := timeDirection(times)
 	var blocks []span
 	start, distinct := 0, 1
@@ -47,13 +50,29 @@ func timeBlocks(times []float64) []span {
 func timeDirection(times []float64) float64 {
 	balance := 0
 	for row := 1; row < len(times); row++ {
-		if times[row] > times[row-1] {
-			balance++
-		} else if times[row] < times[row-1] {
-			balance--
-		}
+		balance += oneIf(times[row] > times[row-1]) - oneIf(times[row] < times[row-1])
 	}
 	return math.Copysign(1, float64(balance))
+}
+
+// oneIf compiles to no branch, which shuffled rows would upset.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// neverFalls is false if a value is missing. It is twice as fast as slices.IsSorted.
+func neverFalls(values []float64) bool {
+	last := math.Inf(-1)
+	for _, value := range values {
+		if !(value >= last) {
+			return false
+		}
+		last = value
+	}
+	return true
 }
 
 // overlapInTime reports whether two ordered blocks share half of the shorter one's time.

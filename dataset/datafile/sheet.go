@@ -3,14 +3,15 @@ package datafile
 import (
 	"bytes"
 	"fmt"
+	"io"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/workbook"
 	"github.com/deepmod-go/deepmod/internal/fault"
 )
 
 // readSheet reads a table from a workbook. A message's line is the sheet's row.
-func readSheet(name string, content []byte, rules textRules) (*table, error) {
-	sheet, err := workbook.Read(content, rules.sheet)
+func readSheet(name string, file *io.SectionReader, rules textRules) (*table, error) {
+	sheet, err := workbook.Read(file, rules.sheet)
 	if err != nil {
 		return nil, fault.Input("%s: %w", name, err)
 	}

@@ -2,7 +2,6 @@ package datafile
 
 import (
 	"iter"
-	"math"
 	"slices"
 	"strings"
 
@@ -86,7 +85,7 @@ func measureMotion(times, values []float64) motion {
 	if isConstant(values) {
 		return motion{constant: true}
 	}
-	if slices.ContainsFunc(values, math.IsNaN) {
+	if hasGaps(values) {
 		times, values = wherePresent(times, values), wherePresent(values, values)
 	}
 	blocks := timeBlocks(times)
@@ -96,7 +95,7 @@ func measureMotion(times, values []float64) motion {
 	// Stacked runs are different paths, so judge one alone.
 	longest := slices.MaxFunc(blocks, func(a, b span) int { return a.length() - b.length() })
 	times, values = times[longest.start:longest.end], values[longest.start:longest.end]
-	if !slices.IsSorted(times) {
+	if !neverFalls(times) {
 		sorted := dataset.Samples{At: [][]float64{times}, Values: values}.Sorted()
 		times, values = sorted.At[0], sorted.Values
 	}
@@ -127,13 +126,18 @@ func measureMotion(times, values []float64) motion {
 // groupsByTime yields the sorted values at each time, in a buffer that it uses again. The times must be in order.
 func groupsByTime(times, values []float64) iter.Seq[[]float64] {
 	return func(yield func([]float64) bool) {
-		var group []float64
+		var sorted []float64
 		for start, end := 0, 0; start < len(times); start = end {
 			for end < len(times) && times[end] == times[start] {
 				end++
 			}
-			group = append(group[:0], values[start:end]...)
-			if slices.Sort(group); !yield(group) {
+			group := values[start:end]
+			if !neverFalls(group) {
+				sorted = append(sorted[:0], group...)
+				slices.Sort(sorted)
+				group = sorted
+			}
+			if !yield(group) {
 				return
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
+	"github.com/deepmod-go/deepmod/dataset/datafile/internal/pipe"
 )
 
 // inMemory is the most of a pipe's bytes that are kept without a temporary file.
@@ -15,9 +16,10 @@ const inMemory = 16 << 20
 
 // spool takes in a whole pipe, up to just past the limit. It can then be measured
 // before any of it is parsed, and one that is too large costs no memory.
-func (f *file) spool(pipe io.Reader) (*io.SectionReader, error) {
+func (f *file) spool(from io.Reader) (*io.SectionReader, error) {
+	pipe.Widen(from)
 	var start bytes.Buffer
-	if size, err := io.CopyN(&start, pipe, inMemory); errors.Is(err, io.EOF) {
+	if size, err := io.CopyN(&start, from, inMemory); errors.Is(err, io.EOF) {
 		return io.NewSectionReader(bytes.NewReader(start.Bytes()), 0, size), nil
 	} else if err != nil {
 		return nil, f.failed(err)
@@ -31,7 +33,9 @@ func (f *file) spool(pipe io.Reader) (*io.SectionReader, error) {
 			closePipe()
 			_, _ = kept.Close(), os.Remove(kept.Name())
 		}
-		size, err = io.Copy(kept, io.MultiReader(&start, io.LimitReader(pipe, array.MaxBytes+1-inMemory)))
+		// The wrappers make the copy use this buffer, which is larger than its own.
+		all := struct{ io.Reader }{io.MultiReader(&start, io.LimitReader(from, array.MaxBytes+1-inMemory))}
+		size, err = io.CopyBuffer(struct{ io.Writer }{kept}, all, make([]byte, pipe.Wide/4))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: keeping it in a temporary file: %w", f.name, err)

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	vectors "gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 const useLongFormat = "write one row for each sample, with columns such as t, x and u"
@@ -121,7 +123,14 @@ func (t *table) dropRowsWithout(needed *column) int {
 
 // hasGaps reports whether some value is missing. Their sum is far quicker to find.
 func hasGaps(values []float64) bool {
-	return math.IsNaN(vectors.Sum(values)) && slices.ContainsFunc(values, math.IsNaN)
+	const step = 4 * parallel.Slab
+	var found atomic.Bool
+	parallel.Each((len(values)+step-1)/step, len(values), func(task int) {
+		if part := values[task*step : min((task+1)*step, len(values))]; !found.Load() && math.IsNaN(vectors.Sum(part)) && slices.ContainsFunc(part, math.IsNaN) {
+			found.Store(true)
+		}
+	})
+	return found.Load()
 }
 
 // wherePresent copies the values in the rows where needed is not missing.

@@ -1,14 +1,11 @@
 package datafile
 
 import (
-	"fmt"
-	"runtime"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/memory"
 )
 
 // The layout is judged on the file's first lines, up to these many lines and bytes.
@@ -86,7 +83,7 @@ func parseText(from *chunker, rules textRules, expectedRows func(width int) (int
 	}
 	columns := make([]textColumn, len(names))
 	for i, name := range names {
-		columns[i] = textColumn{header: name, values: make([]float64, 0, rows)}
+		columns[i] = textColumn{header: name, values: memory.Unset[float64](rows)[:0]}
 	}
 	dropped, err := layout.readRows(from, pieces, columns)
 	if err != nil {
@@ -97,14 +94,6 @@ func parseText(from *chunker, rules textRules, expectedRows func(width int) (int
 		t.remarks = append(t.remarks, plural(dropped, "row")+" outside the window not read")
 	}
 	return t, nil
-}
-
-// A piece is a chunk, with what one core has made of it.
-type piece struct {
-	chunk
-	columns []textColumn
-	dropped int // the rows outside the window
-	err     error
 }
 
 // firstLines also returns the chunks that it has read.
@@ -130,90 +119,4 @@ func firstLines(from *chunker) (head []line, pieces []*piece, err error) {
 		return nil, nil, fault.Input("%s is empty", from.name)
 	}
 	return head, pieces, nil
-}
-
-// readRows parses chunks side by side, starting with those given, and joins them in order. It counts the rows outside the window.
-func (l layout) readRows(from *chunker, pieces []*piece, columns []textColumn) (dropped int, err error) {
-	const mostPieces = 16
-	for filled := len(pieces); ; filled = 0 {
-		for len(pieces) < min(4*runtime.GOMAXPROCS(0), mostPieces) && !from.ended {
-			pieces = append(pieces, &piece{})
-		}
-		var parsing sync.WaitGroup
-		for i, p := range pieces {
-			if i >= filled {
-				p.err = from.fill(&p.chunk)
-			}
-			if p.err != nil {
-				break
-			}
-			parsing.Go(func() { p.err = l.parse(from.name, p) })
-		}
-		parsing.Wait()
-		for _, p := range pieces {
-			if p.err != nil {
-				return 0, p.err
-			}
-			if len(columns[0].values)+len(p.columns[0].values) > array.MaxNumbers/len(columns) {
-				return 0, tooManyNumbers(from.name)
-			}
-			for i := range columns {
-				columns[i].extend(&p.columns[i])
-			}
-			dropped, p.dropped = dropped+p.dropped, 0
-		}
-		if from.ended {
-			return dropped, nil
-		}
-	}
-}
-
-func (l layout) parse(path string, p *piece) error {
-	if p.columns == nil {
-		p.columns = make([]textColumn, l.width)
-	}
-	for i := range p.columns {
-		p.columns[i] = textColumn{values: p.columns[i].values[:0]}
-	}
-	var cells []string
-	header := withoutTrailingBlanks(l.header)
-	for row := range lines(p.text(), p.before) {
-		if _, isComment := row.comment(); isComment || row.number < l.firstLine {
-			continue
-		}
-		if len(row.text) > maxLineBytes {
-			return lineTooLong(path, row.number)
-		}
-		var err error
-		if cells, err = l.separator.split(row.text, cells); err != nil {
-			return fault.Input("%s:%d: %w", path, row.number, err)
-		}
-		filled := withoutTrailingBlanks(cells)
-		// The header comes again where files were joined.
-		if len(filled) == 0 || slices.Equal(filled, header) {
-			continue
-		}
-		if len(filled) > l.width || len(cells) < l.width {
-			return fault.Input("%s:%d: %s", path, row.number, l.whyRagged(filled))
-		}
-		if l.filter != nil && row.number > wholeLines && l.filter.drops(cells) {
-			p.dropped++
-			continue
-		}
-		for i := range p.columns {
-			p.columns[i].add(cells[i], row.number)
-		}
-	}
-	return nil
-}
-
-func (l layout) whyRagged(cells []string) string {
-	why := fmt.Sprintf("the row has %s, but the table has %s", plural(len(cells), "cell"), plural(l.width, "column"))
-	switch {
-	case len(cells) < l.width:
-		return why + "; write NaN for a missing value, and start a comment with #"
-	case l.separator == ",":
-		return why + "; if commas also stand inside numbers, separate the cells with semicolons"
-	}
-	return why + "; give every column a name"
 }

@@ -232,11 +232,36 @@ func BenchmarkReadCSV(b *testing.B) {
 
 func TestShortNumbersAreParsedAsStrconvDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		for _, text := range rapid.SliceOfN(rapid.StringMatching(`-?\d{0,14}\.?\d{0,14}|\d\.\d{15,19}([eE][-+]0\d)?|9007199254740\d{3}(\.[05]0?)?|[-+.\d/:e]{0,7}`), 30, 30).Draw(t, "texts") {
-			want, err := strconv.ParseFloat(text, 64)
-			if got, ok := parseShort(text); ok && (err != nil || math.Float64bits(got) != math.Float64bits(want)) {
-				t.Fatalf("%q gives %g, want %g, %v", text, got, want, err)
+		for _, text := range rapid.SliceOfN(rapid.StringMatching(`-?\d{0,14}\.?\d{0,14}|\d\.\d{15,19}([eE][-+]0\d)?|\d\.\d{0,9}e[-+]\d{1,3}|9007199254740\d{3}(\.[05]0?)?|[-+.\d/:e]{0,7}`), 30, 30).Draw(t, "texts") {
+			for _, text := range []string{text, text + ",12345678"} {
+				got, length, _ := scanShort(text)
+				if want, err := strconv.ParseFloat(text[:length], 64); length > 0 && (err != nil || math.Float64bits(got) != math.Float64bits(want)) {
+					t.Fatalf("%q gives %g, want %g, %v", text, got, want, err)
+				}
 			}
+		}
+	})
+}
+
+// Quotes keep a row from the quick way for plain ones.
+func TestPlainRowsAreReadAsQuotedOnesAre(t *testing.T) {
+	cells := rapid.SampledFrom([]string{"1", "1", "1", "12", "1.5", "1.5", "1.55", "-0", "0", " 2", "1e-03", "1e5", "", "3,5", "x"})
+	rapid.Check(t, func(t *rapid.T) {
+		end := rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "end")
+		plain := "t;u" + end + strings.Repeat("0;0"+end, 50)
+		quoted := plain
+		for _, row := range rapid.SliceOfN(rapid.SliceOfN(cells, 2, 2), 0, 20).Draw(t, "rows") {
+			plain, quoted = plain+strings.Join(row, ";")+end, quoted+`"`+strings.Join(row, `";"`)+`"`+end
+		}
+		outcome := func(text string) string {
+			table, err := parseBytes("flow.csv", []byte(text), sampleRules(Options{}))
+			if err != nil {
+				return err.Error()
+			}
+			return fmt.Sprint(table.columns[0].Values, table.columns[0].err, table.columns[1].Values, table.columns[1].err)
+		}
+		if got, want := outcome(plain), outcome(quoted); got != want {
+			t.Fatalf("got %s, want %s", got, want)
 		}
 	})
 }

@@ -24,8 +24,10 @@ type textColumn struct {
 	// a number whose comma cannot be a thousands separator.
 	point       cell
 	surelyComma bool
-	lastNumber  string
-	lastValue   float64
+	// A coordinate repeats from row to row, and comparing costs less than parsing.
+	lastNumber string
+	lastValue  float64
+	repeats    bool
 }
 
 // A cell is kept for messages. Its line is 0 if there was none.
@@ -40,7 +42,6 @@ type dateCell struct {
 }
 
 func (c *textColumn) add(text string, line int) {
-	// A coordinate repeats from row to row, and comparing costs less than parsing.
 	if text == c.lastNumber && text != "" {
 		c.count[number]++
 		c.values = append(c.values, c.lastValue)
@@ -48,7 +49,7 @@ func (c *textColumn) add(text string, line int) {
 	}
 	value, k := parseCell(text)
 	if k == number {
-		c.lastNumber, c.lastValue = text, value
+		c.lastNumber, c.lastValue, c.repeats = text, value, false
 	}
 	if c.count[k]++; c.count[k] == 1 {
 		c.first[k] = cell{line, strings.Clone(text)}

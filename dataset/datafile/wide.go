@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 	"github.com/deepmod-go/deepmod/equation"
@@ -16,11 +17,16 @@ import (
 
 var (
 	// What stands before the number in u(x=0.5), x=0.5 or u@0.5: the field, and the coordinate.
-	statedPosition = regexp.MustCompile(`^(?:(\pL[\pL\pN]*)[\s(\[_@]+)?(\pL+)\s*=\s*$|^(\pL[\pL\pN]*)\s*@\s*$`)
-	leadingWord    = regexp.MustCompile(`^\pL[\pL\pN]*`)
+	statedPosition = lazyPattern(`^(?:(\pL[\pL\pN]*)[\s(\[_@]+)?(\pL+)\s*=\s*$|^(\pL[\pL\pN]*)\s*@\s*$`)
+	leadingWord    = lazyPattern(`^\pL[\pL\pN]*`)
 	// A corner such as t\x names the rows, and then the columns.
-	cornerOfTwo = regexp.MustCompile(`^(\pL+(?:\s*[(\[][^)\]]*[)\]])?)\s*[\\/]\s*(\pL+(?:\s*[(\[][^)\]]*[)\]])?)$`)
+	cornerOfTwo = lazyPattern(`^(\pL+(?:\s*[(\[][^)\]]*[)\]])?)\s*[\\/]\s*(\pL+(?:\s*[(\[][^)\]]*[)\]])?)$`)
 )
+
+// lazyPattern is for those with Unicode's classes, which would add a millisecond to the program's start.
+func lazyPattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // A family is the columns of a wide table that hold one field, each at its own position.
 type family struct {
@@ -50,9 +56,9 @@ func (t *table) families(all bool) []family {
 		if f.at, ok = findNumbering(headers); !ok {
 			continue
 		}
-		if stated := statedPosition.FindStringSubmatch(f.at.before); stated != nil {
+		if stated := statedPosition().FindStringSubmatch(f.at.before); stated != nil {
 			f.field, f.coordinate = cmp.Or(stated[1], stated[3]), stated[2]
-		} else if f.field = leadingWord.FindString(f.at.before); f.at.before != "" && !all {
+		} else if f.field = leadingWord().FindString(f.at.before); f.at.before != "" && !all {
 			continue
 		}
 		found = append(found, f)
@@ -98,7 +104,7 @@ func (t *table) hasAny(names []string) bool {
 // column, if its header does not. t has the columns that are in no family.
 func (t *table) nameAcross(f family, first *column, options Options) (across, corner string) {
 	across = cmp.Or(options.AcrossColumns, f.coordinate)
-	if names := cornerOfTwo.FindStringSubmatch(first.header); names != nil {
+	if names := cornerOfTwo().FindStringSubmatch(first.header); names != nil {
 		return cmp.Or(across, names[2]), names[1]
 	}
 	if across == "" {
@@ -197,5 +203,5 @@ func (f family) positionUnit() string {
 	if f.field == "" {
 		return cmp.Or(unitOf(after), after)
 	}
-	return leadingWord.FindString(after)
+	return leadingWord().FindString(after)
 }

@@ -96,6 +96,10 @@ u = 1000 * t[:, None, None] + 10 * x[:, None] + y / 8
 with h5py.File("parts.h5", "w", userblock_size=512) as f:
     f["t"], f["x"], f["y"], f["plain"] = t, x, y, u.astype("<f4")
     f.create_dataset("chunked", data=u.transpose(2, 0, 1), chunks=(3, 5, 7), compression="gzip", shuffle=True)
+    f.create_dataset("unpacked", data=u.transpose(1, 0, 2), dtype="<f4", chunks=(15, 11, 7), compression="gzip", shuffle=True)
+    # With a chunk that was never written, libhdf5 has to read the box.
+    sparse = f.create_dataset("more/sparse", (3, 2000), "<i2", chunks=(1, 2000), compression="gzip", fillvalue=7)
+    sparse[0], sparse[2] = -1, 2
 with netCDF4.Dataset("parts.nc", "w", format="NETCDF3_CLASSIC") as f:
     for name, values in {"t": t, "x": x, "y": y}.items():
         f.createDimension(name, None if name == "t" else len(values))

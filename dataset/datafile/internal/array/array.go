@@ -61,7 +61,7 @@ func New(path string, shape []int, order Order, values, imaginary []float64) Var
 	v.Shape = squeezed(shape)
 	v.Values, v.Imaginary = values, BeyondRounding(values, imaginary)
 	if order == Fortran && !v.IsVector() {
-		v.Array = v.Gather(v.Shape, Fortran.strides(v.Shape))
+		v.Array = v.Gather(v.Shape, Fortran.Strides(v.Shape))
 	}
 	for _, part := range [][]float64{v.Values, v.Imaginary} {
 		if i := firstInfinite(part); i >= 0 {

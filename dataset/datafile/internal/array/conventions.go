@@ -76,6 +76,16 @@ func (p *Packing) Unpack(values []float64) {
 		return
 	}
 	wrap, marks, low, high, scale, offset := p.Wrap, p.Marks, p.Low, p.High, p.Scale, p.Offset
+	if wrap == 0 && len(marks) == 1 && math.IsInf(low, -1) && math.IsInf(high, 1) { // as in most files
+		mark := marks[0]
+		for i, value := range values {
+			if value == mark {
+				value = math.NaN()
+			}
+			values[i] = value*scale + offset
+		}
+		return
+	}
 	for i, value := range values {
 		if wrap > 0 && value < 0 {
 			value += wrap

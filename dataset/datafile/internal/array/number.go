@@ -49,7 +49,7 @@ func (t Type) Decode(order binary.ByteOrder, data []byte) (values, imaginary []f
 	size := t.Size()
 	every := func(part Type, offset int) []float64 {
 		decoded := make([]float64, len(data)/size)
-		part.decodeInto(decoded, order, data[min(offset, len(data)):], size)
+		part.DecodeInto(decoded, order, data[min(offset, len(data)):], size)
 		return decoded
 	}
 	if part, isComplex := complexParts[t]; isComplex {
@@ -58,12 +58,19 @@ func (t Type) Decode(order binary.ByteOrder, data []byte) (values, imaginary []f
 	return every(t, 0), nil
 }
 
-// decodeInto reads real numbers that lie step bytes apart. The commonest types have loops with no call in them.
-func (t Type) decodeInto(values []float64, order binary.ByteOrder, data []byte, step int) {
+// isNative reports whether the numbers are stored as a float64 is in memory.
+func (t Type) isNative(order binary.ByteOrder) bool {
+	return t == "f8" && order.Uint16([]byte{1, 0}) == binary.NativeEndian.Uint16([]byte{1, 0})
+}
+
+// DecodeInto reads real numbers that lie step bytes apart. The commonest types have loops with no call in them.
+func (t Type) DecodeInto(values []float64, order binary.ByteOrder, data []byte, step int) {
 	switch {
+	case step == 8 && t.isNative(order):
+		copy(Memory(values), data)
 	case t == "f8" && order == binary.BigEndian:
 		for i := range values {
-			values[i] = math.Float64frombits(binary.BigEndian.Uint64(data[i*step:]))
+			values[i] = math.Float64frombits(binary.BigEndian.Uint64(data[i*step : i*step+8 : i*step+8]))
 		}
 	case t == "f4" && order == binary.BigEndian:
 		for i := range values {

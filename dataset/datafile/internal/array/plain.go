@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
-	"slices"
 	"unsafe"
 )
 
@@ -27,7 +26,7 @@ func (p Plain) Source(shape []int, order Order) Source {
 		lengths = []int{1}
 	}
 	return Source{Lengths: lengths, Order: order, NewReader: func() BoxReader {
-		return (&plainReader{Plain: p, strides: C.strides(lengths)}).read
+		return (&plainReader{Plain: p, strides: C.Strides(lengths)}).read
 	}}
 }
 
@@ -49,7 +48,7 @@ func (r *plainReader) read(into []float64, start, count []int) error {
 		outer--
 		span += (count[outer] - 1) * r.strides[outer]
 	}
-	each, own := Product(count[outer:]), C.strides(count)
+	each, own := Product(count[outer:]), C.Strides(count)
 	for i := 0; i < len(into); i += each {
 		offset := r.Offset
 		for d, stride := range r.strides {
@@ -60,14 +59,14 @@ func (r *plainReader) read(into []float64, start, count []int) error {
 		}
 		run := into[i:][:each]
 		if span > each {
-			r.numbers = slices.Grow(r.numbers[:0], span)[:span]
+			r.numbers = AtLeast(r.numbers, span)
 			run = r.numbers
 		}
 		if err := r.readRun(run, offset); err != nil {
 			return err
 		}
 		if span > each {
-			move(into[i:], run, count[outer:], own[outer:], r.strides[outer:])
+			Move(into[i:], run, count[outer:], own[outer:], r.strides[outer:])
 		}
 	}
 	r.Packing.Unpack(into)
@@ -75,16 +74,16 @@ func (r *plainReader) read(into []float64, start, count []int) error {
 }
 
 func (r *plainReader) readRun(into []float64, offset int64) error {
-	data, isNative := Memory(into), r.Type == "f8" && r.Bytes.Uint16([]byte{1, 0}) == binary.NativeEndian.Uint16([]byte{1, 0})
-	if size := len(into) * r.Type.Size(); !isNative {
-		r.bytes = slices.Grow(r.bytes[:0], size)[:size]
+	data, isNative := Memory(into), r.Type.isNative(r.Bytes)
+	if size := len(into) * r.Type.Size(); size != len(data) { // otherwise each is decoded in its place
+		r.bytes = AtLeast(r.bytes, size)
 		data = r.bytes
 	}
 	if !r.readAt(data, offset) {
 		return ErrDamaged
 	}
 	if !isNative {
-		r.Type.decodeInto(into, r.Bytes, data, r.Type.Size())
+		r.Type.DecodeInto(into, r.Bytes, data, r.Type.Size())
 	}
 	return nil
 }
@@ -97,7 +96,7 @@ func (r *plainReader) readAt(data []byte, offset int64) bool {
 		return n == len(data)
 	}
 	if offset < r.aheadAt || offset+int64(len(data)) > r.aheadAt+int64(len(r.ahead)) {
-		r.ahead, r.aheadAt = slices.Grow(r.ahead[:0], buffer)[:buffer], offset
+		r.ahead, r.aheadAt = AtLeast(r.ahead, buffer), offset
 		n, _ := r.File.ReadAt(r.ahead, offset)
 		r.ahead = r.ahead[:n]
 	}

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/deepmod-go/deepmod/internal/memory"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // A Source is a real array that is still in its file, so that only the part that is wanted need be read.
@@ -13,12 +16,12 @@ type Source struct {
 	// Lengths has every dimension in the file's order, slowest first.
 	Lengths []int
 	Order   Order
-	// Grain is how many steps along the first dimension are best read together. Zero means any.
-	Grain int
+	// Grain is how many steps along each dimension are best read together. Nil means any.
+	Grain []int
 	// NewReader returns a way to read boxes, for one goroutine.
 	NewReader func() BoxReader
-	// Verify, if set, tests a checksum. It is called when the whole array is read.
-	Verify func() error
+	// Verify, if set, tests a checksum. It is told whether the whole array is read.
+	Verify func(isWhole bool) error
 
 	path   string
 	budget *Budget
@@ -73,7 +76,7 @@ func (v Variable) Loaded() (Variable, error) {
 	if v.Source == nil {
 		return v, nil
 	}
-	values, err := v.Cut(make([]int, len(v.Shape)), v.Shape, C.strides(v.Shape))
+	values, err := v.Cut(make([]int, len(v.Shape)), v.Shape, C.Strides(v.Shape))
 	if v.Values, v.Source = values, nil; errors.Is(err, ErrNotFinite) {
 		v.Unusable, err = err, nil
 	}
@@ -88,28 +91,26 @@ func (a Array) Cut(start, count, strides []int) ([]float64, error) {
 	if err != nil {
 		return nil, s.failed(err)
 	}
-	values := make([]float64, size)
+	values := memory.Unset[float64](size)
 	start, count, strides = s.perLength(start, 0), s.perLength(count, 1), s.perLength(strides, 0)
 	along := max(slices.IndexFunc(s.Lengths, func(length int) bool { return length > 1 }), 0)
-	step := max(2*slabNumbers/Product(s.Lengths[along+1:]), 1)
-	if s.Grain > 0 && along == 0 {
-		step = (step + s.Grain - 1) / s.Grain * s.Grain
+	step := max(2*parallel.Slab/Product(s.Lengths[along+1:]), 1)
+	if s.Grain != nil {
+		step = (step + s.Grain[along] - 1) / s.Grain[along] * s.Grain[along]
 	}
 	inPlace := true
-	for d, stride := range C.strides(count) {
+	for d, stride := range C.Strides(count) {
 		inPlace = inPlace && (count[d] == 1 || stride == strides[d])
 	}
 	// The first task tests the checksum, and each of the others reads a slab.
 	first, end := start[along]/step, start[along]+count[along]
 	failures := make([]error, 1+(end+step-1)/step-first)
-	SideBySide(len(failures), size, func() func(int) {
+	parallel.SideBySide(len(failures), size, func() func(int) {
 		read, from, lengths := s.NewReader(), slices.Clone(start), slices.Clone(count)
 		var slab []float64
 		return func(task int) {
 			if task == 0 {
-				if s.Verify != nil && size == a.Len() {
-					failures[0] = s.failed(s.Verify())
-				}
+				failures[0] = s.Check(size == a.Len())
 				return
 			}
 			from[along] = max((first+task-1)*step, start[along])
@@ -118,17 +119,33 @@ func (a Array) Cut(start, count, strides []int) ([]float64, error) {
 			if inPlace {
 				slab = to[:n]
 			} else {
-				slab = slices.Grow(slab[:0], n)[:n]
+				slab = AtLeast(slab, n)
 			}
 			if failures[task] = s.failed(read(slab, from, lengths)); failures[task] == nil {
 				failures[task] = s.checkFinite(slab, from, lengths)
 			}
 			if !inPlace {
-				move(to, slab, lengths, strides, C.strides(lengths))
+				Move(to, slab, lengths, strides, C.Strides(lengths))
 			}
 		}
 	})
 	return values, cmp.Or(failures...)
+}
+
+// Check tests any checksum that is due.
+func (s *Source) Check(isWhole bool) error {
+	if s.Verify == nil {
+		return nil
+	}
+	return s.failed(s.Verify(isWhole))
+}
+
+// AtLeast returns n values that hold anything, in spare's memory if that is enough.
+func AtLeast[T byte | float64](spare []T, n int) []T {
+	if cap(spare) < n {
+		return memory.Unset[T](n)
+	}
+	return spare[:n]
 }
 
 // perLength turns an entry for each dimension of the array into one for each of the source's, which has one at least.
@@ -147,7 +164,7 @@ func (s *Source) checkFinite(slab []float64, from, lengths []int) error {
 	if at < 0 {
 		return nil
 	}
-	index, strides := 0, s.Order.strides(s.Lengths)
+	index, strides := 0, s.Order.Strides(s.Lengths)
 	for d, length := range slices.Backward(lengths) {
 		index, at = index+(from[d]+at%length)*strides[d], at/length
 	}

@@ -17,7 +17,9 @@ func (b *Budget) OpenZip(file *io.SectionReader, inPlace func(*zip.File) bool) (
 	if err != nil {
 		return nil, ErrDamaged
 	}
-	archive.RegisterDecompressor(zip.Deflate, flate.NewReader) // three times as fast as the standard one
+	archive.RegisterDecompressor(zip.Deflate, func(packed io.Reader) io.ReadCloser { // three times as fast as the standard one
+		return flate.NewReader(Buffered(packed))
+	})
 	if len(archive.File) > MaxVariables {
 		return nil, ErrTooManyVariables
 	}
@@ -33,4 +35,13 @@ func (b *Budget) OpenZip(file *io.SectionReader, inPlace func(*zip.File) bool) (
 		}
 	}
 	return archive, nil
+}
+
+// Unzip starts to unpack a member of an archive that [Budget.OpenZip] has allowed for.
+func Unzip(member *zip.File) (*Stream, error) {
+	unpacked, err := member.Open()
+	if err != nil {
+		return nil, ErrDamaged
+	}
+	return NewStream(unpacked, int(member.UncompressedSize64)), nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 )
 
-// Types and spaces are never closed, here or elsewhere: the process ends with the file.
+// Types and spaces are never closed, here or elsewhere: H5close lets go of them all.
 
 func (lib *library) attributes(object id) array.Attributes {
 	return func(name string) (found array.Attribute) {

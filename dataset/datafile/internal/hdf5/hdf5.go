@@ -6,16 +6,12 @@
 package hdf5
 
 import (
-	"bufio"
-	"cmp"
-	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
@@ -24,144 +20,131 @@ import (
 // Magic starts an HDF5 file that has no user block.
 const Magic = "\x89HDF\r\n\x1a\n"
 
-const (
-	// workerVariable holds the file's path, in the environment of the second copy.
-	workerVariable = "DEEPMOD_HDF5_WORKER"
-	// LibraryVariable lets a user say where libhdf5 is.
-	LibraryVariable = "DEEPMOD_LIBHDF5"
-)
+// LibraryVariable lets a user say where libhdf5 is.
+const LibraryVariable = "DEEPMOD_LIBHDF5"
 
 // ErrNoLibrary says what to install.
 var ErrNoLibrary = errors.New("reading HDF5 (and so NetCDF-4 and MAT 7.3) needs libhdf5 1.10 or later; install it with " +
 	"`apt install libhdf5-dev`, `brew install hdf5` or `conda install -c conda-forge hdf5`, or set " + LibraryVariable + " to its file")
 
-// A message carries a variable or, at the end, the outcome. Errors travel as text.
-type message struct {
-	Variable        array.Variable
-	Unusable        string
-	Deferred        *deferred
-	Last, NoLibrary bool
-	Failure         string
-}
-
-func init() {
-	path := os.Getenv(workerVariable)
-	if path == "" {
-		return
-	}
-	requests := make(chan request, 1)
-	go func() {
-		for decoder := gob.NewDecoder(os.Stdin); ; {
-			var r request
-			if decoder.Decode(&r) != nil { // the pipe closes if the first copy ends
-				os.Exit(1)
-			}
-			requests <- r
-		}
-	}()
-	if serve(path, requests, os.Stdout) != nil {
-		os.Exit(1)
-	}
-	os.Exit(0)
-}
-
-func serve(path string, requests <-chan request, to io.Writer) error {
-	encoder := gob.NewEncoder(to)
-	lib, err := loadLibrary()
-	if err != nil {
-		return encoder.Encode(message{Last: true, NoLibrary: true})
-	}
-	w, err := lib.readFile(path)
-	if err != nil {
-		return encoder.Encode(message{Last: true, Failure: err.Error()})
-	}
-	for i, v := range w.variables {
-		m := message{Variable: v, Deferred: w.deferred[i]}
-		if v.Unusable != nil {
-			m.Variable.Unusable, m.Unusable = nil, v.Unusable.Error()
-		}
-		if err := encoder.Encode(m); err != nil {
-			return err
-		}
-	}
-	err = encoder.Encode(message{Last: true})
-	for values := []float64(nil); err == nil; {
-		values = lib.readBox(<-requests, values)
-		if err = encoder.Encode(values != nil); err == nil {
-			_, err = to.Write(array.Memory(values))
-		}
-	}
-	return err
-}
+var (
+	errCrashed    = errors.New("libhdf5 crashed; the file is probably damaged")
+	errUnreadable = errors.New("the data is damaged, or compressed by a filter that libhdf5 lacks")
+)
 
 // A File is open in a second copy of the program.
 type File struct {
 	// Variables lists the datasets, with each group, cell and struct replaced by
 	// its members. The large ones can be loaded until the file is closed.
 	Variables []array.Variable
-	// Close ends that copy.
-	Close func()
 
-	plain  *os.File
-	budget array.Budget
-	// ended says why the worker no longer answers.
-	ended    func() error
-	turn     sync.Mutex
-	requests *gob.Encoder
-	messages *gob.Decoder
-	output   *bufio.Reader
+	plain     *os.File
+	budget    array.Budget
+	timeLimit time.Duration
+	deadline  *time.Timer
+	isLate    atomic.Bool
+
+	turn   sync.Mutex
+	worker *process
+	// isSuspect is set by any failure, after which the worker gets no other file.
+	isSuspect bool
 }
 
 // Open lists what a file holds.
 func Open(path string) (*File, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, fmt.Errorf("cannot start the HDF5 reader: %w", err)
+	if worker := idleProcess(); worker != nil {
+		// An earlier file may be to blame for a crash.
+		if f, err := openIn(worker, path); !errors.Is(err, errCrashed) {
+			return f, err
+		}
 	}
-	info, err := os.Stat(path)
+	worker, err := startProcess()
 	if err != nil {
 		return nil, err
 	}
-	f := new(File)
-	if f.plain, err = os.Open(path); err != nil { //nolint:gosec // The user names the file.
+	return openIn(worker, path)
+}
+
+func openIn(worker *process, path string) (*File, error) {
+	info, err := os.Stat(path)
+	f := &File{worker: worker}
+	if err == nil {
+		f.plain, err = os.Open(path) //nolint:gosec // The user names the file.
+	}
+	if err != nil {
+		worker.rest()
 		return nil, err
 	}
 	// A megabyte can unpack to a gigabyte.
-	timeLimit := min(15*time.Second+time.Duration(info.Size()/50_000)*time.Second, 5*time.Minute)
-	ctx, stop := context.WithTimeout(context.Background(), timeLimit)
-	worker := exec.CommandContext(ctx, self)
-	f.Close = func() {
-		stop()
-		_, _ = worker.Wait(), f.plain.Close() // its messages have said all, and the file was only read
-	}
-	f.ended = func() error {
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			return fmt.Errorf("libhdf5 did not finish within %v; the file is probably damaged", timeLimit)
-		}
-		return errors.New("libhdf5 crashed; the file is probably damaged")
-	}
-	// A lock cannot be had on some network drives, and reading needs none.
-	worker.Env = append(os.Environ(), workerVariable+"="+path, "HDF5_USE_FILE_LOCKING=FALSE")
-	input, inErr := worker.StdinPipe()
-	output, outErr := worker.StdoutPipe()
-	if err = cmp.Or(inErr, outErr, worker.Start()); err != nil {
-		err = fmt.Errorf("cannot start the HDF5 reader: %w", err)
-	} else {
-		f.requests, f.output = gob.NewEncoder(input), bufio.NewReader(output)
-		f.messages = gob.NewDecoder(f.output)
-		err = f.receive()
-	}
-	if err != nil {
+	f.timeLimit = min(15*time.Second+time.Duration(info.Size()/50_000)*time.Second, 5*time.Minute)
+	f.deadline = time.AfterFunc(f.timeLimit, func() {
+		f.isLate.Store(true)
+		worker.kill()
+	})
+	if err := f.list(path); err != nil {
+		f.isSuspect = true
 		f.Close()
 		return nil, err
 	}
 	return f, nil
 }
 
-func (f *File) receive() error {
+// Close resets libhdf5 for another file or, after any failure, ends its process.
+func (f *File) Close() {
+	if f.worker == nil {
+		return
+	}
+	isReset := false
+	if !f.isSuspect && f.worker.requests.Encode(request{Close: true}) == nil {
+		_ = f.worker.answers.Decode(&isReset) // which then stays false
+	}
+	if f.deadline.Stop() && isReset {
+		f.worker.rest()
+	} else {
+		f.worker.end()
+	}
+	f.worker, _ = nil, f.plain.Close() // it was only read
+}
+
+// ended says why the worker no longer answers.
+func (f *File) ended() error {
+	if f.isLate.Load() {
+		return fmt.Errorf("libhdf5 did not finish within %v; the file is probably damaged", f.timeLimit)
+	}
+	return errCrashed
+}
+
+// ask has the worker read a box, or some chunks. room makes room for each, given its length.
+func (f *File) ask(r request, room func(length int) []byte) (err error) {
+	f.turn.Lock()
+	defer f.turn.Unlock()
+	defer func() { f.isSuspect = f.isSuspect || err != nil }()
+	if f.worker == nil {
+		return os.ErrClosed
+	} else if f.worker.requests.Encode(r) != nil {
+		return f.ended()
+	}
+	for range r.Starts {
+		var length int
+		if f.worker.answers.Decode(&length) != nil {
+			return f.ended()
+		} else if length <= 0 {
+			err = errUnreadable
+		} else if n, _ := io.ReadFull(f.worker.output, room(length)); n != length {
+			f.worker.kill()
+			return f.ended()
+		}
+	}
+	return err
+}
+
+func (f *File) list(path string) error {
+	if f.worker.requests.Encode(request{Path: path}) != nil {
+		return f.ended()
+	}
 	for {
 		var m message
-		switch err := f.messages.Decode(&m); {
+		switch err := f.worker.answers.Decode(&m); {
 		case err != nil:
 			return f.ended()
 		case m.NoLibrary:

@@ -104,3 +104,31 @@ func TestWithoutTheLibrary(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestChunksThatWereNeverWritten(t *testing.T) {
+	variables, err := readOrSkip(t, "../../testdata/parts.h5")
+	i := slices.IndexFunc(variables, func(v array.Variable) bool { return v.Path == "more.sparse" })
+	if i < 0 || !slices.Equal(slices.Compact(variables[i].Values), []float64{-1, 7, 2}) {
+		t.Error(i, err)
+	}
+}
+
+func TestAnIdleProcessServesTheNextFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "changing.h5")
+	read := func(name string) (worker *os.Process) {
+		if err := os.WriteFile(path, arraytest.Content(t, "../../testdata/"+name), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := arraytest.Outcome(readOrSkip(t, path)); strings.Contains(got, "more.psi") != (name == "grid.h5") || !strings.Contains(got, "u [") {
+			t.Fatalf("%s gives %s", name, got)
+		}
+		return idle.Load().command.Process
+	}
+	first := read("grid.h5")
+	if read("netcdf4.nc") != first {
+		t.Error("a second was started")
+	}
+	if err := first.Kill(); err != nil || read("grid.h5") == first {
+		t.Error("one that had ended was not replaced:", err)
+	}
+}

@@ -18,6 +18,7 @@ const (
 	groupObject, datasetObject                                           = 2, 5
 	integerClass, floatClass, stringClass, compoundClass, referenceClass = 0, 1, 3, 6, 7
 	chunkedLayout, virtualLayout                                         = 2, 3
+	deflateFilter, shuffleFilter                                         = 1, 2
 	byName, rising, objectReference, selectOnly                          = 0, 0, 0, 0
 )
 
@@ -28,12 +29,15 @@ type groupInfo struct {
 }
 
 // A library has a field for each function in use, under its own name. They are
-// those whose signatures are the same in every version from 1.10 on.
+// those whose signatures are the same in every version from 1.10 on. One that
+// some versions lack has a tag, with any later name for it.
 //
 //nolint:revive // The names are libhdf5's.
 type library struct {
-	H5open  func() int32
-	H5Fopen func(path string, flags uint32, access id) id
+	H5open       func() int32
+	H5close      func() int32
+	H5Eset_auto2 func(stack id, report, data uintptr) int32
+	H5Fopen      func(path string, flags uint32, access id) id
 
 	H5Oopen            func(at id, name string, access id) id
 	H5Oclose           func(object id) int32
@@ -52,8 +56,13 @@ type library struct {
 	H5Dget_storage_size   func(dataset id) uint64
 	H5Dget_offset         func(dataset id) int64
 	H5Pget_chunk          func(list id, rank int32, lengths *uint64) int32
+	H5Pget_nfilters       func(list id) int32
+	H5Pget_filter2        func(list id, index uint32, flags *uint32, count *uintptr, settings *uint32, nameSize uintptr, name *byte, abilities *uint32) int32
 	H5Pget_layout         func(list id) int32
 	H5Pget_external_count func(list id) int32
+
+	H5Dget_chunk_storage_size func(dataset id, corner, size *uint64) int32                                                  `or:""`
+	H5Dread_chunk             func(dataset, transfer id, corner *uint64, skippedFilters *uint32, into unsafe.Pointer) int32 `or:"H5Dread_chunk1"`
 
 	H5Sget_simple_extent_dims    func(space id, lengths, limits *uint64) int32
 	H5Sget_simple_extent_npoints func(space id) int64
@@ -80,6 +89,10 @@ type library struct {
 	H5Tvlen_create      func(base id) id
 
 	H5T_NATIVE_DOUBLE_g, H5T_STD_REF_OBJ_g, H5T_IEEE_F32LE_g, H5T_IEEE_F64LE_g id
+	H5T_STD_I16LE_g, H5T_STD_U16LE_g, H5T_STD_I32LE_g                          id
+
+	// constants has the address of each of those, by the field that holds its value.
+	constants map[*id]uintptr
 }
 
 // candidates lists where libhdf5 may be, in the order to try.
@@ -113,7 +126,7 @@ func candidates() []string {
 func loadLibrary() (*library, error) {
 	for _, path := range candidates() {
 		if lookUp, err := openShared(path); err == nil {
-			if lib := new(library); lib.bind(lookUp) {
+			if lib := (&library{constants: map[*id]uintptr{}}); lib.bind(lookUp) && lib.open() {
 				return lib, nil
 			}
 		}
@@ -124,19 +137,34 @@ func loadLibrary() (*library, error) {
 // bind fills each field from the symbol of its name.
 func (lib *library) bind(lookUp func(symbol string) (uintptr, error)) bool {
 	for field, value := range reflect.ValueOf(lib).Elem().Fields() {
-		address, err := lookUp(field.Name)
-		if err != nil {
-			return false
-		}
-		if value.Kind() == reflect.Func {
-			bindFunction(value.Addr().Interface(), address)
+		if !field.IsExported() {
 			continue
 		}
-		// The constants come after the functions, and have their values once the library is open.
-		if lib.H5open() < 0 {
-			return false
+		address, err := lookUp(field.Name)
+		later, isOptional := field.Tag.Lookup("or")
+		if err != nil && later != "" {
+			address, err = lookUp(later)
 		}
-		value.SetInt(**(**int64)(unsafe.Pointer(&address)))
+		switch constant, isConstant := reflect.TypeAssert[*id](value.Addr()); {
+		case err != nil && !isOptional:
+			return false
+		case err != nil:
+		case isConstant:
+			lib.constants[constant] = address
+		default:
+			bindFunction(value.Addr().Interface(), address)
+		}
+	}
+	return true
+}
+
+// open starts the library afresh, which gives the constants their values. It is to print no errors.
+func (lib *library) open() bool {
+	if lib.H5open() < 0 || lib.H5Eset_auto2(defaults, 0, 0) < 0 {
+		return false
+	}
+	for constant, address := range lib.constants {
+		*constant = **(**id)(unsafe.Pointer(&address))
 	}
 	return true
 }

@@ -23,71 +23,88 @@ var numberKinds = map[uint32]array.Type{1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "
 
 // elements reads a run of tagged elements.
 type elements struct {
-	order binary.ByteOrder
-	rest  []byte
+	order   binary.ByteOrder
+	file    io.ReaderAt
+	at, end int64
+	// verify is set if they are compressed.
+	verify func(isWhole bool) error
 }
 
-// next reads a tag and its data, and passes over the padding.
-func (e *elements) next() (kind uint32, data []byte, err error) {
-	if len(e.rest) < 8 {
-		return 0, nil, array.ErrDamaged
+func (e *elements) size() int64 { return e.end - e.at }
+
+func (e *elements) section() *io.SectionReader { return io.NewSectionReader(e.file, e.at, e.size()) }
+
+// next reads a tag, and passes over its data and the padding.
+func (e *elements) next() (kind uint32, data elements, err error) {
+	tag, err := array.Start(e.section(), 8)
+	if err != nil || len(tag) < 8 {
+		return 0, data, array.ErrDamaged
 	}
-	kind = e.order.Uint32(e.rest)
-	if size := kind >> 16; size > 4 {
-		return 0, nil, array.ErrDamaged
+	kind, data = e.order.Uint32(tag), *e
+	if size := int64(kind >> 16); size > 4 {
+		return 0, data, array.ErrDamaged
 	} else if size > 0 { // a small element has its size and its data inside the tag
-		data, e.rest = e.rest[4:4+size], e.rest[8:]
+		data.at, data.end, e.at = e.at+4, e.at+4+size, e.at+8
 		return kind & 0xffff, data, nil
 	}
-	size := int64(e.order.Uint32(e.rest[4:]))
-	if size > int64(len(e.rest)-8) {
-		return 0, nil, array.ErrDamaged
+	size := int64(e.order.Uint32(tag[4:]))
+	if size > e.size()-8 {
+		return 0, data, array.ErrDamaged
 	}
-	data = e.rest[8 : 8+size]
+	data.at, data.end = e.at+8, e.at+8+size
 	if kind != miCompressed {
 		size = (size + 7) / 8 * 8
 	}
-	e.rest = e.rest[min(8+size, int64(len(e.rest))):]
+	e.at = min(e.at+8+size, e.end)
 	return kind, data, nil
+}
+
+// bytes reads the data of the next element.
+func (e *elements) bytes() (kind uint32, content []byte, err error) {
+	kind, data, err := e.next()
+	if err == nil {
+		content, err = array.Start(data.section(), data.size())
+	}
+	return kind, content, err
 }
 
 // matrix returns the elements that make up the next array.
 func (e *elements) matrix(budget *array.Budget, mayBeCompressed bool) (*elements, error) {
+	const short = 1 << 15
 	kind, data, err := e.next()
-	switch {
+	switch _, inMemory := e.file.(*bytes.Reader); {
 	case err != nil:
 		return nil, err
+	case kind == miMatrix && data.size() <= short && !inMemory: // one call serves all its tags
+		content, err := array.Start(data.section(), short)
+		data.file, data.at, data.end = bytes.NewReader(content), 0, data.size()
+		return &data, err
 	case kind == miMatrix:
-		return &elements{e.order, data}, nil
+		return &data, nil
 	case kind != miCompressed || !mayBeCompressed:
 		return nil, array.ErrDamaged
 	}
-	if data, err = e.inflate(data, budget); err != nil {
-		return nil, err
-	}
-	return (&elements{e.order, data}).matrix(budget, false)
+	return data.inflate(budget)
 }
 
-// inflate unpacks one element, whose own tag says how large it is.
-func (e *elements) inflate(packed []byte, budget *array.Budget) ([]byte, error) {
-	var unpacked bytes.Buffer
-	stream, err := zlib.NewReader(bytes.NewReader(packed))
+// inflate unpacks one array, whose own tag says how large it is.
+func (e *elements) inflate(budget *array.Budget) (*elements, error) {
+	var tag [8]byte
+	unpacked, err := zlib.NewReader(array.Buffered(e.section()))
 	if err == nil {
-		_, err = io.CopyN(&unpacked, stream, 8)
+		_, err = io.ReadFull(unpacked, tag[:])
 	}
-	if err != nil {
+	if err != nil || e.order.Uint32(tag[:]) != miMatrix {
 		return nil, array.ErrDamaged
 	}
-	size := e.order.Uint32(unpacked.Bytes()[4:])
+	size := int64(e.order.Uint32(tag[4:]))
 	if err := budget.Unpack(uint64(size)); err != nil {
 		return nil, err
-	}
-	unpacked.Grow(min(int(size), array.MaxDeflation*len(packed)) + 8 + bytes.MinRead)
-	// Reading to the end of the stream tests its checksum.
-	if _, err := unpacked.ReadFrom(io.LimitReader(stream, int64(size)+8)); err != nil {
+	} else if size > array.MaxDeflation*e.size() {
 		return nil, array.ErrDamaged
 	}
-	return unpacked.Bytes(), nil
+	stream := array.NewStream(unpacked, int(size))
+	return &elements{e.order, stream, 0, size, stream.Verify}, nil
 }
 
 // numbers reads one part, real or imaginary, of an array.
@@ -98,15 +115,17 @@ func (e *elements) numbers(path string, shape []int, budget *array.Budget) (arra
 	}
 	kind, data, err := e.next()
 	stored, known := numberKinds[kind]
-	if err != nil || !known || len(data) != count*stored.Size() {
+	if err != nil || !known || data.size() != int64(count*stored.Size()) {
 		return array.Variable{}, array.ErrDamaged
 	}
-	return array.Plain{File: bytes.NewReader(data), Type: stored, Bytes: e.order}.Source(shape, array.Fortran).Variable(path, budget)
+	source := array.Plain{File: data.section(), Type: stored, Bytes: e.order}.Source(shape, array.Fortran)
+	source.Verify = e.verify
+	return source.Variable(path, budget)
 }
 
 // lengths reads a few counts, such as an array's dimensions.
 func (e *elements) lengths() ([]int, error) {
-	kind, data, err := e.next()
+	kind, data, err := e.bytes()
 	stored, known := numberKinds[kind]
 	if err != nil || !known || len(data) > array.MaxRank*stored.Size() {
 		return nil, array.ErrDamaged

@@ -3,9 +3,11 @@ package matfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
 )
@@ -42,15 +44,16 @@ func byteOrder(start []byte) binary.ByteOrder {
 }
 
 // Parse lists a file's variables, with each cell and struct replaced by its members.
-func Parse(content []byte) ([]array.Variable, error) {
-	if Version(content) != Version5 {
+// A large array stays in the file until it is loaded.
+func Parse(file *io.SectionReader) ([]array.Variable, error) {
+	header, _ := array.Start(file, headerBytes) // without one, there is no version
+	if Version(header) != Version5 {
 		return nil, errors.New("this is not a MAT file of version 5 or later; in MATLAB, save it with -v7")
 	}
 	var p parser
-	file := elements{byteOrder(content), content[headerBytes:]}
-	for len(file.rest) > 0 {
-		offset := len(content) - len(file.rest)
-		if err := p.variable(&file, "", 0); err != nil {
+	for all := (elements{order: byteOrder(header), file: file, at: headerBytes, end: file.Size()}); all.size() > 0; {
+		offset := all.at
+		if err := p.outermost(&all); err != nil {
 			return nil, fmt.Errorf("the variable at byte %d: %w", offset, err)
 		}
 	}
@@ -62,16 +65,35 @@ type parser struct {
 	variables []array.Variable
 }
 
-// variable reads the next array. At depth 0 it has a name of its own.
-func (p *parser) variable(from *elements, path string, depth int) error {
-	m, err := from.matrix(&p.budget, depth == 0)
+// outermost reads the next array of a file, and tests its checksum unless that is left to its source.
+func (p *parser) outermost(file *elements) error {
+	m, err := file.matrix(&p.budget, true)
 	if err != nil {
 		return err
 	}
-	if len(m.rest) == 0 && depth > 0 { // how an empty member is stored
+	before := len(p.variables)
+	err = p.variable(m, "", 0)
+	if m.verify == nil || err == nil && len(p.variables) > before && p.variables[before].Source != nil {
+		return err
+	}
+	return cmp.Or(m.verify(true), err)
+}
+
+// member reads the next array of a cell or a struct.
+func (p *parser) member(of *elements, path string, depth int) error {
+	m, err := of.matrix(&p.budget, false)
+	if err != nil {
+		return err
+	}
+	return p.variable(m, path, depth)
+}
+
+// variable reads an array. At depth 0 it has a name of its own.
+func (p *parser) variable(m *elements, path string, depth int) error {
+	if m.size() == 0 && depth > 0 { // how an empty member is stored
 		return p.add(array.New(path, nil, array.Fortran, nil, nil))
 	}
-	_, flags, err := m.next()
+	_, flags, err := m.bytes()
 	if err != nil || len(flags) < 4 {
 		return array.ErrDamaged
 	}
@@ -82,7 +104,7 @@ func (p *parser) variable(from *elements, path string, depth int) error {
 			return err
 		}
 	}
-	_, name, err := m.next()
+	_, name, err := m.bytes()
 	if err != nil {
 		return err
 	}
@@ -144,7 +166,7 @@ func (p *parser) members(m *elements, path string, shape []int, isStruct bool, d
 	}
 	if !isStruct {
 		for i := range count {
-			if err := p.variable(m, array.Join(path, i+1), depth+1); err != nil {
+			if err := p.member(m, array.Join(path, i+1), depth+1); err != nil {
 				return err
 			}
 		}
@@ -154,7 +176,7 @@ func (p *parser) members(m *elements, path string, shape []int, isStruct bool, d
 	if err != nil {
 		return err
 	}
-	_, names, err := m.next()
+	_, names, err := m.bytes()
 	if err != nil || len(width) != 1 || len(names) > 0 && (width[0] == 0 || len(names)%width[0] != 0) {
 		return array.ErrDamaged
 	}
@@ -165,7 +187,7 @@ func (p *parser) members(m *elements, path string, shape []int, isStruct bool, d
 		}
 		for at := 0; at < len(names); at += width[0] {
 			name, _, _ := bytes.Cut(names[at:at+width[0]], []byte{0})
-			if err := p.variable(m, array.Join(element, string(name)), depth+1); err != nil {
+			if err := p.member(m, array.Join(element, string(name)), depth+1); err != nil {
 				return err
 			}
 		}

@@ -32,7 +32,7 @@ func TestFilesThatMATLABSaved(t *testing.T) {
 		"teststruct_7.4_GLNX86":   "teststruct.stringfield is text; teststruct.doublefield [3] " + three + "; teststruct.complexfield [3] " + three + " + i" + three,
 		"testcell_7.4_GLNX86":     "testcell.1 is text; testcell.2 [] [1]; testcell.3 [2] [1 2]; testcell.4 [3] [1 2 3]",
 	} {
-		variables, err := arraytest.Loaded(Parse(arraytest.Shared(t, "formats/"+name+".mat")))
+		variables, err := arraytest.Whole(Parse)(arraytest.Shared(t, "formats/"+name+".mat"))
 		if got := arraytest.Spell(variables...); err != nil || got != want {
 			t.Errorf("%s has %s, %v", name, got, err)
 		}
@@ -91,7 +91,7 @@ func TestMembersAndLimits(t *testing.T) {
 		"past the limit of 32 levels":  file(row(mxCell, "c", 1, deep)),
 		"over the limit of 1000 membe": file(row(mxCell, "c", 1e9)),
 	} {
-		variables, err := arraytest.Loaded(Parse(content))
+		variables, err := arraytest.Whole(Parse)(content)
 		if got := arraytest.Outcome(variables, err); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -102,7 +102,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(file(vector("t", 0, 1, 2), compressed(vector("u", 4, 5, 7))))
 	f.Add(file(structs()))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		variables, _ := arraytest.Loaded(Parse(content))
+		variables, _ := arraytest.Whole(Parse)(content)
 		arraytest.Check(t, variables)
 	})
 }

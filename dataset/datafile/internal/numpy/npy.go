@@ -23,12 +23,11 @@ const Magic = "\x93NUMPY"
 // and a structured array or a pickled dict or list is one for each member.
 // A large array stays in the file until it is loaded.
 func Parse(file *io.SectionReader) ([]array.Variable, error) {
-	return parse("", file, nil, new(array.Budget))
+	return parse("", npyFile{content: file}, new(array.Budget))
 }
 
-// parse takes a way to test the file's checksum, if it has one.
-func parse(path string, file *io.SectionReader, verify func() error, budget *array.Budget) ([]array.Variable, error) {
-	header, data, err := split(file)
+func parse(path string, file npyFile, budget *array.Budget) ([]array.Variable, error) {
+	header, data, err := split(file.content)
 	if err != nil {
 		return nil, err
 	}
@@ -42,17 +41,18 @@ func parse(path string, file *io.SectionReader, verify func() error, budget *arr
 			return nil, err
 		}
 		source := array.Plain{File: data, Type: number, Bytes: whole.byteOrder()}.Source(whole.shape, whole.order)
-		source.Verify = verify
+		source.Verify = file.verify
 		v, err := source.Variable(path, budget)
 		return []array.Variable{v}, err
 	}
 	if data.Size() > array.MaxBytes {
 		return nil, array.ErrTooManyBytes
 	}
-	if verify != nil { // it lies in place, so its size has not been allowed for
-		if err = budget.Unpack(uint64(data.Size())); err == nil {
-			err = verify()
-		}
+	if file.isStored {
+		err = budget.Unpack(uint64(data.Size()))
+	}
+	if err == nil && file.verify != nil {
+		err = file.verify(true)
 	}
 	if err == nil {
 		whole.data, err = array.Start(data, data.Size())

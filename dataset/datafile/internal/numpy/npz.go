@@ -2,13 +2,15 @@ package numpy
 
 import (
 	"archive/zip"
-	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
+	"github.com/deepmod-go/deepmod/internal/memory"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // ParseArchive lists the arrays of a .npz file.
@@ -22,29 +24,20 @@ func ParseArchive(file *io.SectionReader) ([]array.Variable, error) {
 		return nil, err
 	}
 	members := slices.DeleteFunc(archive.File, func(member *zip.File) bool { return !strings.HasSuffix(member.Name, ".npy") })
-	contents, failures := make([]*io.SectionReader, len(members)), make([]error, len(members))
-	array.SideBySide(len(members), int(file.Size()), func() func(int) {
-		return func(i int) {
-			if inPlace(members[i]) {
-				offset, err := members[i].DataOffset()
-				contents[i], failures[i] = io.NewSectionReader(file, offset, int64(members[i].UncompressedSize64)), err
-				return
-			}
-			unpacked := bytes.NewBuffer(make([]byte, 0, members[i].UncompressedSize64+bytes.MinRead))
-			failures[i] = unzip(unpacked, members[i])
-			contents[i] = array.InMemory(unpacked.Bytes())
+	opened, failures := make([]npyFile, len(members)), make([]error, len(members))
+	parallel.Each(len(members), int(file.Size()/64), func(i int) {
+		if inPlace(members[i]) {
+			opened[i], failures[i] = storedMember(file, members[i])
+		} else {
+			opened[i], failures[i] = packedMember(members[i])
 		}
 	})
 	var variables []array.Variable
 	for i, member := range members {
-		var verify func() error
-		if inPlace(member) {
-			// The wrapper makes the copy use a buffer of its own, which is larger.
-			verify = func() error { return unzip(struct{ io.Writer }{io.Discard}, member) }
-		}
 		found, err := []array.Variable(nil), array.ErrDamaged
 		if failures[i] == nil {
-			found, err = parse(strings.ReplaceAll(strings.TrimSuffix(member.Name, ".npy"), "/", "."), contents[i], verify, &budget)
+			found, err = parse(strings.ReplaceAll(strings.TrimSuffix(member.Name, ".npy"), "/", "."), opened[i], &budget)
+			err = cmp.Or(opened[i].causeOf(err), err)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%.40q: %w", member.Name, err)
@@ -54,14 +47,45 @@ func ParseArchive(file *io.SectionReader) ([]array.Variable, error) {
 	return variables, nil
 }
 
-// unzip tests the member's checksum too.
-func unzip(to io.Writer, member *zip.File) error {
-	stream, err := member.Open()
+// An npyFile may lie in an archive.
+type npyFile struct {
+	content *io.SectionReader
+	// verify is nil if it has no checksum.
+	verify func(isWhole bool) error
+	// isStored is set if it lies in an archive as it is, so that its size has not been allowed for.
+	isStored bool
+}
+
+// causeOf returns the damage that may be behind an error.
+func (m npyFile) causeOf(err error) error {
 	if err == nil {
-		_, err = io.Copy(to, stream)
+		return nil
 	}
+	return m.verify(false)
+}
+
+func packedMember(entry *zip.File) (npyFile, error) {
+	stream, err := array.Unzip(entry)
 	if err != nil {
-		return array.ErrDamaged
+		return npyFile{}, err
 	}
-	return stream.Close()
+	return npyFile{content: stream.File(), verify: stream.Verify}, nil
+}
+
+func storedMember(file *io.SectionReader, entry *zip.File) (npyFile, error) {
+	offset, err := entry.DataOffset()
+	return npyFile{io.NewSectionReader(file, offset, int64(entry.UncompressedSize64)), func(isWhole bool) error {
+		if !isWhole {
+			return nil
+		}
+		// Reading to the end tests the checksum. The wrapper makes the copy use this buffer, which is larger than its own.
+		content, err := entry.Open()
+		if err == nil {
+			_, err = io.CopyBuffer(struct{ io.Writer }{io.Discard}, content, memory.Unset[byte](int(min(entry.UncompressedSize64+1, 1<<17))))
+		}
+		if err != nil {
+			return array.ErrDamaged
+		}
+		return nil
+	}, true}, err
 }

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package pipe
+
+import "syscall"
+
+func widen(syscall.Conn) {}
