@@ -39,24 +39,28 @@ def weak(u, t, x, tests, points):
 
 
 def run(bench):
-    bench.head("derivative", "copying three fields")
+    bench.head("derivative", "memory limit, ms", "times the limit")
     for shape in (101, 256), (2000, 1500):
         arrays = field(*shape)
         np.savez(path := bench.folder / "grid.npz", **arrays)
         t, x, u = arrays["t"], arrays["x"], np.ascontiguousarray(arrays["u"].T)
         dt, dx, size = t[1] - t[0], x[1] - x[0], "{} x {}".format(*u.T.shape)
         for name in "central", "forward", "polynomial":
+            if not bench.wants(name, size):
+                continue
             seconds, facts = bench.ours("derivative", name, [path], list(ORDERS))
             peers = {"NumPy": lambda: sliced(u, dt, dx, name == "forward"), "PySINDy": lambda: differences(u, dt, dx, 1 if name == "forward" else 2)}
             if name == "polynomial":
                 peers = {"SciPy": lambda: polynomials(u, dt, dx, facts)}
             # PySINDy also fills the edges, where its errors are larger.
             agrees = lambda result: np.isclose(np.sqrt(np.mean(np.square(result[2][:, 1:-1]))), facts[0], rtol=0.02)
-            bench.row(name, size, seconds, peers, agrees, lambda: [u.copy() for _ in ORDERS])
+            bench.row(name, size, seconds, peers, agrees, limit=bench.ours("field limit", name, [], numbers=u.size)[0])
     # PySINDy would take a minute on the largest.
     for shape in (101, 256), (251, 1024):
         arrays = field(*shape)
         np.savez(path, **arrays)
         t, x, u, size = arrays["t"], arrays["x"], arrays["u"].T, "{} x {}".format(*arrays["u"].shape)
+        if not bench.wants("weak", size):
+            continue
         seconds, facts = bench.ours("derivative", "weak", [path], WEAK_TERMS)
-        bench.row("weak", f"{size}, {facts[0]:.0f} tests", seconds, {"PySINDy": lambda: weak(u, t, x, *facts)}, lambda result: len(result[0]) == facts[0])
+        bench.row("weak", f"{size}, {facts[0]:.0f} tests", seconds, {"PySINDy": lambda: weak(u, t, x, *facts)}, lambda result: len(result[0]) == facts[0], limit=0)

@@ -76,7 +76,7 @@ def iht(x, y, _):
 
 
 def run(bench):
-    bench.head("estimator", "one fit, not resampled")
+    bench.head("estimator", "one fit, not resampled, ms")
     for shape in (2000, 36), (30_000, 60):
         x, y = problem(*shape)
         np.save(path := bench.folder / "problem.npy", np.column_stack([x, y]))

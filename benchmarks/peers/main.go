@@ -27,10 +27,12 @@ import (
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
-// A job is a reader, a kind of derivative or an estimator, with its input.
+// A job is a reader, a kind of derivative, an estimator or the memory's limit on one, with its input.
 type job struct {
 	Kind, Name   string
 	Files, Terms []string
+	// Numbers is the length of each array, for a limit.
+	Numbers int
 	// Seconds is how long to go on repeating it.
 	Seconds float64
 }
@@ -43,6 +45,9 @@ type answer struct {
 
 // A task does the work once. What it returns is not timed.
 type task func() (facts func() []float64, err error)
+
+// pool is started once, as in a discovery.
+var pool = parallel.NewPool(0)
 
 func main() {
 	for jobs := json.NewDecoder(os.Stdin); ; {
@@ -61,7 +66,9 @@ func main() {
 }
 
 func (j job) answer() error {
-	prepare, known := map[string]func() (task, error){"reader": j.reader, "derivative": j.derivative, "estimator": j.estimator}[j.Kind]
+	prepare, known := map[string]func() (task, error){
+		"reader": j.reader, "derivative": j.derivative, "estimator": j.estimator, "file limit": j.fileLimit, "field limit": j.fieldLimit,
+	}[j.Kind]
 	if !known {
 		return fmt.Errorf("unknown kind %q", j.Kind)
 	}
@@ -105,8 +112,6 @@ func (j job) derivative() (task, error) {
 	}
 	scheme := map[string]library.Scheme{"central": library.Central, "forward": library.Forward, "polynomial": library.Polynomial(g, noise, 0.01, 2)}[j.Name]
 	return func() (func() []float64, error) {
-		pool := parallel.NewPool(0)
-		defer pool.Close()
 		theta, err := library.Pointwise{Fields: data.Fields, Coordinates: data.Coordinates, Scheme: scheme, Pool: pool}.Evaluate(g, terms)
 		return func() []float64 {
 			facts := []float64{floats.Norm(theta.Row(theta.Rows-1), 2) / math.Sqrt(float64(theta.Columns))}
@@ -126,8 +131,6 @@ func weakForm(data *dataset.Dataset, g dataset.Grid, noise []spectrum.Noise, ter
 		l.Columns = append(l.Columns, library.Column{Term: term})
 	}
 	return func() (func() []float64, error) {
-		pool := parallel.NewPool(0)
-		defer pool.Close()
 		integrals, err := weak.New(weak.Problem{
 			Grids: []dataset.Grid{g}, Fields: data.Fields, Coordinates: data.Coordinates, Library: l, Noise: noise, Error: []float64{1e-6},
 		}, pool)

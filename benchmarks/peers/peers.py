@@ -1,12 +1,15 @@
 """Time each reader, derivative and estimator beside its peers. docs/speed.md has the method.
 
-    python benchmarks/peers/peers.py [readers] [derivatives] [estimators] [spiral]
+    python benchmarks/peers/peers.py [readers] [derivatives] [estimators] [spiral] [--only PATTERN]
+
+The pattern picks readers or derivatives, by a row's name and input: --only 'HDF5.*1500'.
 """
 
+import argparse
 import json
 import os
+import re
 import subprocess
-import sys
 import tempfile
 import time
 import warnings
@@ -37,8 +40,8 @@ def best(run):
 class Bench:
     """Runs both sides, in a folder for the inputs, and prints the rows."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, only):
+        self.folder, self.only = folder, only
         self.go = subprocess.Popen([self.build("benchmarks/peers")], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def build(self, package):
@@ -46,18 +49,22 @@ class Bench:
         subprocess.run(["go", "build", "-o", program, f"./{package}"], cwd=ROOT, check=True)
         return program
 
-    def ours(self, kind, name, files, terms=()):
+    def wants(self, name, size):
+        return re.search(self.only, f"{name} {size}")
+
+    def ours(self, kind, name, files, terms=(), numbers=0):
         time.sleep(0.1)  # BLAS's threads spin for a while after their work
-        job = {"Kind": kind, "Name": name, "Files": [str(file) for file in files], "Terms": terms, "Seconds": SECONDS}
+        job = {"Kind": kind, "Name": name, "Files": [str(file) for file in files], "Terms": terms, "Numbers": numbers, "Seconds": SECONDS}
         print(json.dumps(job), file=self.go.stdin, flush=True)
         answer = json.loads(self.go.stdout.readline())
         return answer["Seconds"], answer["Facts"]
 
-    def head(self, what, beside):
-        print(f"\n| {what} | input | deepmod, ms | fastest peer | its ms | ratio | {beside}, ms |\n|{' --- |' * 7}")
+    def head(self, what, *beside):
+        names = [what, "input", "deepmod, ms", "fastest peer", "its ms", "ratio", *beside]
+        print(f"\n| {' | '.join(names)} |\n|{' --- |' * len(names)}")
 
-    def row(self, name, size, seconds, peers, agrees, beside=None, uses_blas=False):
-        """peers maps names to calls. agrees checks a peer's result, and beside is a call to time for comparison."""
+    def row(self, name, size, seconds, peers, agrees, beside=None, uses_blas=False, limit=None):
+        """peers maps names to calls, and agrees checks a result. beside is a call to time too, or limit the memory's time."""
         times = {}
         for peer, run in peers.items():
             times[peer], result = best(run)
@@ -70,18 +77,22 @@ class Bench:
         ms = lambda s: f"{float(f'{1000 * s:.3g}'):g}"
         with threadpool_limits(1):
             other = ms(best(beside)[0]) if beside else ""
+        if limit is not None:
+            other = f"{ms(limit)} | {seconds / limit:.1f}" if limit else "|"
         print(f"| {name} | {size} | {ms(seconds)} | {peer} | {ms(times[peer])} | {times[peer] / seconds:.1f} | {other} |", flush=True)
 
 
 def main():
     warnings.simplefilter("ignore")
     parts = {"readers": readers, "derivatives": derivatives, "estimators": estimators, "spiral": spiral}
-    if not set(sys.argv[1:]) <= set(parts):
-        sys.exit(__doc__)
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("parts", nargs="*", choices=parts)
+    parser.add_argument("--only", default="")
+    arguments = parser.parse_args()
     print(f"{os.process_cpu_count()} cores, with a load of {os.getloadavg()[0]:.1f} at the start")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder))
-        for name in sys.argv[1:] or parts:
+        bench = Bench(Path(folder), arguments.only)
+        for name in arguments.parts or parts:
             parts[name].run(bench)
 
 

@@ -24,15 +24,17 @@ def read_all(opened):
         return {name: file[name][:] for name in "txu"}
 
 
-def tables(folder, arrays, large):
+def tables(folder, arrays, large, wants):
     frame = pd.DataFrame(columns(arrays))
-    for name, digits in ("CSV, 17 digits", None), ("CSV, 6 digits", "%.6g"):
-        path = folder / "a.csv"
-        frame.to_csv(path, index=False, float_format=digits)
-        yield name, len(frame), path, {"pandas": lambda: pd.read_csv(path)}
+    for name, digits in ("CSV, 17 digits", None), ("CSV, 6 digits", "%.6g"), ("CSV, shuffled", None):
+        if wants(name, size := f"{len(frame)} rows"):
+            path, shuffled = folder / "a.csv", name == "CSV, shuffled"
+            (frame.sample(frac=1, random_state=0) if shuffled else frame).to_csv(path, index=False, float_format=digits)
+            yield name, size, path, {"pandas": lambda: pd.read_csv(path).sort_values(["t", "x"]) if shuffled else pd.read_csv(path)}
     path, frame = folder / "a.xlsx", frame[:50_000] if large else frame
-    frame.to_excel(path, index=False)
-    yield "xlsx", len(frame), path, {f"pandas, {engine}": lambda engine=engine: pd.read_excel(path, engine=engine) for engine in ("openpyxl", "calamine")}
+    if wants("xlsx", size := f"{len(frame)} rows"):
+        frame.to_excel(path, index=False)
+        yield "xlsx", size, path, {f"pandas, {engine}": lambda engine=engine: pd.read_excel(path, engine=engine) for engine in ("openpyxl", "calamine")}
 
 
 def array_files(folder, arrays):
@@ -65,12 +67,14 @@ def same_as(facts):
 
 
 def run(bench):
-    bench.head("reader", "its bare load")
+    bench.head("reader", "memory limit, ms", "times the limit")
     for large in False, True:
-        for name, rows, path, peers in tables(bench.folder, field(1000, 500) if large else field(50, 40), large):
+        for name, size, path, peers in tables(bench.folder, field(1000, 500) if large else field(50, 40), large, bench.wants):
             seconds, facts = bench.ours("reader", name, [path])
-            bench.row(name, f"{rows} rows", seconds, peers, same_as(facts))
+            bench.row(name, size, seconds, peers, same_as(facts), limit=0)
         arrays = field(2000, 1500) if large else field(101, 256)
         for name, paths, peer, load in array_files(bench.folder, arrays):
-            seconds, facts = bench.ours("reader", name, paths)
-            bench.row(name, "{} x {}".format(*arrays["u"].shape), seconds, {peer: lambda: columns(load())}, same_as(facts), load)
+            if bench.wants(name, size := "{} x {}".format(*arrays["u"].shape)):
+                seconds, facts = bench.ours("reader", name, paths)
+                limit, _ = bench.ours("file limit", name, [max(paths, key=lambda path: path.stat().st_size)], numbers=arrays["u"].size)
+                bench.row(name, size, seconds, {peer: lambda: columns(load())}, same_as(facts), limit=limit)
