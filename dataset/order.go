@@ -76,7 +76,7 @@ func (s Samples) sortedCopy() Samples {
 		}
 		starts[bucket+1] = end
 	}
-	dealt := s.withColumns(func([]float64) []float64 { return memory.Unset[float64](len(times)) })
+	dealt := s.withColumns(func([]float64) []float64 { return memory.Make[float64](len(times)) })
 	sources, columns := s.columns(), dealt.columns()
 	parallel.Each(workers, len(times), func(worker int) {
 		from, to := share(worker)

@@ -7,9 +7,7 @@ import (
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
-	"github.com/deepmod-go/deepmod/internal/kernel"
 	"github.com/deepmod-go/deepmod/internal/linalg"
-	"github.com/deepmod-go/deepmod/internal/memory"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library/spectrum"
 	"github.com/deepmod-go/deepmod/library/stencil"
@@ -65,10 +63,7 @@ func (p Pointwise) Evaluate(g dataset.Grid, terms []equation.Term) (linalg.Matri
 	if err != nil {
 		return linalg.Matrix{}, err
 	}
-	theta := linalg.Matrix{Data: memory.Unset[float64](len(terms) * kernel.Stride[float64](count))}.Reshaped(len(terms), count)
-	for j := range terms {
-		clear(theta.Data[j*theta.Stride+count : (j+1)*theta.Stride]) // kernels read the padding
-	}
+	theta := linalg.NewMatrix(len(terms), count)
 	var wanted []equation.Derivative
 	var values [][]float64
 	// A term that is one derivative has it worked out in its own row.

@@ -51,9 +51,9 @@ func byTurns(work func(shares bool) error) task {
 	}
 }
 
-// fillThree makes three arrays, which it does not clear, and has them filled a slab at a time.
+// fillThree makes three arrays, and has them filled a slab at a time.
 func fillThree(numbers int, shares bool, fill func(slab []float64, column, start int)) {
-	columns, shared := [][]float64{memory.Unset[float64](numbers), memory.Unset[float64](numbers), memory.Unset[float64](numbers)}, 0
+	columns, shared := [][]float64{memory.Make[float64](numbers), memory.Make[float64](numbers), memory.Make[float64](numbers)}, 0
 	if shares {
 		shared = 3 * numbers
 	}

@@ -52,7 +52,7 @@ func (r *chunker) fill(c *chunk) error {
 		}
 		from, to := len(buffer), len(buffer)+r.size
 		if r.size = min(r.size+r.size/4, chunkBytes); cap(buffer) < to { // so that a small file has several chunks too
-			buffer = append(memory.Unset[byte](to + to/16)[:0], buffer...)
+			buffer = append(memory.Make[byte](to + to/16)[:0], buffer...)
 		}
 		for len(buffer) < to && !r.ended {
 			// Not io.ReadFull, whose error at a stream's end is that of a cut gzip stream.
@@ -92,7 +92,7 @@ func (f *file) countRows(most int) (int, error) {
 		return 0, err
 	}
 	var feeds, returns int
-	for buffer := memory.Unset[byte](int(min(chunkBytes, f.size+bytes.MinRead))); max(feeds, returns) <= most; {
+	for buffer := memory.Make[byte](int(min(chunkBytes, f.size+bytes.MinRead))); max(feeds, returns) <= most; {
 		n, err := again.Read(buffer)
 		feeds, returns = feeds+bytes.Count(buffer[:n], []byte("\n")), returns+bytes.Count(buffer[:n], []byte("\r"))
 		if errors.Is(err, io.EOF) {

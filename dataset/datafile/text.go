@@ -83,7 +83,7 @@ func parseText(from *chunker, rules textRules, expectedRows func(width int) (int
 	}
 	columns := make([]textColumn, len(names))
 	for i, name := range names {
-		columns[i] = textColumn{header: name, values: memory.Unset[float64](rows)[:0]}
+		columns[i] = textColumn{header: name, values: memory.Make[float64](rows)[:0]}
 	}
 	dropped, err := layout.readRows(from, pieces, columns)
 	if err != nil {

@@ -91,7 +91,7 @@ func (a Array) Cut(start, count, strides []int) ([]float64, error) {
 	if err != nil {
 		return nil, s.failed(err)
 	}
-	values := memory.Unset[float64](size)
+	values := memory.Make[float64](size)
 	start, count, strides = s.perLength(start, 0), s.perLength(count, 1), s.perLength(strides, 0)
 	along := max(slices.IndexFunc(s.Lengths, func(length int) bool { return length > 1 }), 0)
 	step := max(2*parallel.Slab/Product(s.Lengths[along+1:]), 1)
@@ -143,7 +143,7 @@ func (s *Source) Check(isWhole bool) error {
 // AtLeast returns n values that hold anything, in spare's memory if that is enough.
 func AtLeast[T byte | float64](spare []T, n int) []T {
 	if cap(spare) < n {
-		return memory.Unset[T](n)
+		return memory.Make[T](n)
 	}
 	return spare[:n]
 }

@@ -20,7 +20,7 @@ type Stream struct {
 
 // NewStream takes a reader that has size bytes, or a few more, and tests their checksum at its end.
 func NewStream(unpacked io.Reader, size int) *Stream {
-	s := &Stream{content: memory.Unset[byte](size), progress: sync.Cond{L: new(sync.Mutex)}}
+	s := &Stream{content: memory.Make[byte](size), progress: sync.Cond{L: new(sync.Mutex)}}
 	if size < streamStep {
 		s.fill(unpacked)
 	} else {

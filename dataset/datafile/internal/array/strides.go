@@ -11,7 +11,7 @@ import (
 // step along dimension d moves strides[d] through values. That transposes an
 // array and, with strides of zero, repeats it.
 func Gather(values []float64, shape, strides []int) []float64 {
-	gathered, own := memory.Unset[float64](Product(shape)), C.Strides(shape)
+	gathered, own := memory.Make[float64](Product(shape)), C.Strides(shape)
 	// Eight at least make a cache line of what a transposition reads.
 	step := max(parallel.Slab/max(own[0], 1), 8)
 	parallel.Each((shape[0]+step-1)/step, len(gathered), func(slab int) {

@@ -70,7 +70,7 @@ func (r *chunkReader) fetch(corners [][]int) bool {
 	most, next := 2*r.chunkBytes(), 0
 	return r.file.ask(request{Dataset: r.Dataset, Starts: corners, MostBytes: most}, func(length int) []byte {
 		if next++; next > len(r.packed) {
-			r.packed = append(r.packed, memory.Unset[byte](most))
+			r.packed = append(r.packed, memory.Make[byte](most))
 		}
 		r.packed[next-1] = r.packed[next-1][:min(length, most)]
 		return r.packed[next-1]

@@ -81,7 +81,7 @@ func storedMember(file *io.SectionReader, entry *zip.File) (npyFile, error) {
 		// Reading to the end tests the checksum. The wrapper makes the copy use this buffer, which is larger than its own.
 		content, err := entry.Open()
 		if err == nil {
-			_, err = io.CopyBuffer(struct{ io.Writer }{io.Discard}, content, memory.Unset[byte](int(min(entry.UncompressedSize64+1, 1<<17))))
+			_, err = io.CopyBuffer(struct{ io.Writer }{io.Discard}, content, memory.Make[byte](int(min(entry.UncompressedSize64+1, 1<<17))))
 		}
 		if err != nil {
 			return array.ErrDamaged
