@@ -24,27 +24,9 @@ func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome
 	}
 	together := s
 	s.options.Progress = nil
-	eachAlone := sync.OnceValues(func() ([]Outcome, error) { return s.searchEach(ctx, data) })
-	refitAlone := sync.OnceValues(func() ([]Outcome, error) {
-		alone, err := eachAlone()
-		_, terms := unite(alone)
-		if err != nil || terms == nil {
-			return nil, err
-		}
-		return s.refit(ctx, data, terms)
-	})
+	each := s.apart(ctx, data)
 	// Coefficients that differ look like a missing term, which takes far longer to rule out.
-	together.onMisfit = func() error {
-		alone, err := eachAlone()
-		if leader, _ := unite(alone); err != nil || leader.Verdict != Found || !allFound(alone) {
-			return err
-		}
-		own, err := refitAlone()
-		if err == nil && own != nil && allFound(own) && !agree(own) {
-			return errDisagreement
-		}
-		return err
-	}
+	together.onMisfit = each.checkAgreement
 	shared, err := together.search(ctx, data)
 	if errors.Is(err, errDisagreement) {
 		shared.Verdict = None
@@ -63,12 +45,12 @@ func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome
 			return shared, nil
 		}
 	}
-	alone, err := eachAlone()
+	alone, err := each.search()
 	if err != nil {
 		return Outcome{}, err
 	}
 	leader, terms := unite(alone)
-	refit := refitAlone
+	refit := each.refit
 	// Together they can show terms that none shows alone.
 	if terms != nil && leader.Verdict != Found && shared.Verdict == Ambiguous && !s.strayed(shared) && includes(shared.Equations, terms) {
 		leader, refit = shared, func() ([]Outcome, error) { return s.refit(ctx, data, shared.Equations) }
@@ -94,6 +76,38 @@ func (s searcher) searchAll(ctx context.Context, data *dataset.Dataset) (Outcome
 	leader = shared
 	leader.Verdict, leader.Reason, leader.Advice = Ambiguous, "The experiments disagree on the coefficients, and none of them settles the terms alone.", judge.MeasureMore
 	return combine(shared, leader, refits), nil
+}
+
+// apart is the work on each experiment alone. It is done once, when it is first needed.
+type apart struct {
+	// refit fits the terms that search has found.
+	search, refit func() ([]Outcome, error)
+}
+
+func (s searcher) apart(ctx context.Context, data *dataset.Dataset) (each apart) {
+	each.search = sync.OnceValues(func() ([]Outcome, error) { return s.searchEach(ctx, data) })
+	each.refit = sync.OnceValues(func() ([]Outcome, error) {
+		alone, err := each.search()
+		_, terms := unite(alone)
+		if err != nil || terms == nil {
+			return nil, err
+		}
+		return s.refit(ctx, data, terms)
+	})
+	return each
+}
+
+// checkAgreement returns errDisagreement if every experiment has found the same terms, with other coefficients.
+func (each apart) checkAgreement() error {
+	alone, err := each.search()
+	if leader, _ := unite(alone); err != nil || leader.Verdict != Found || !allFound(alone) {
+		return err
+	}
+	own, err := each.refit()
+	if err == nil && own != nil && allFound(own) && !agree(own) {
+		return errDisagreement
+	}
+	return err
 }
 
 func allFound(outcomes []Outcome) bool {
