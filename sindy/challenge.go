@@ -91,11 +91,20 @@ func (c *contest) unrelated(best *trial, league sparsity.Search) (fits []sparsit
 	return fits
 }
 
-// pursue tries a mask, and follows it for as long as it gains fast on the best one.
+// pursue follows a mask, unless a heat knocks it out.
 func (c *contest) pursue(ctx context.Context, best *trial, fit sparsity.Fit) error {
+	out, err := c.knockedOut(ctx, fit)
+	if err == nil && !out {
+		_, err = c.follow(ctx, best, fit)
+	}
+	return err
+}
+
+// follow tries a mask, and takes steps for as long as it gains fast on the best one.
+func (c *contest) follow(ctx context.Context, best *trial, fit sparsity.Fit) (*trial, error) {
 	t, err := c.try(fit)
 	for err == nil && c.canStep(t) && c.chi2(t)-4*c.gain(t) < c.chi2(best)+c.luck() {
 		err = cmp.Or(ctx.Err(), c.step(t))
 	}
-	return err
+	return t, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/internal/linalg"
@@ -29,9 +30,13 @@ type contest struct {
 	selectedAt *trial
 	// twins has, for each mask that has been challenged, the unrelated ones that fit as well.
 	twins map[*trial][]*trial
+	// heat gives the contest on a glimpse of the data, or nil.
+	heat func() *contest
 }
 
-func newContest(r *referee) *contest { return &contest{referee: r, twins: map[*trial][]*trial{}} }
+func newContest(r *referee) *contest {
+	return &contest{referee: r, twins: map[*trial][]*trial{}, heat: sync.OnceValue(r.newHeat)}
+}
 
 // hold holds a contest on a library, which some masks may enter from the start. It checks
 // the winner with finer test functions and, if they have more to say, holds another on those.
@@ -45,6 +50,13 @@ func (p *problem) hold(ctx context.Context, l library.Library, entrants ...spars
 		return nil, err
 	}
 	c := newContest(r)
+	// In a plane or a volume, the likelihood is nearly all of the work.
+	if len(p.coordinates) > 2 && c.heat() != nil {
+		if err := c.heat().run(ctx, entrants...); err != nil || c.heat().hopeless() {
+			return c.heat(), err
+		}
+		entrants = append([]sparsity.Fit{c.heat().best().Fit}, entrants...)
+	}
 	if err = c.run(ctx, entrants...); err != nil || !c.fits(c.best()) {
 		return c, err
 	}
@@ -91,8 +103,12 @@ func (c *contest) compete(ctx context.Context, openings ...sparsity.Fit) error {
 		if old := c.trialOf(fit.Support); old != nil && c.excess(old.misfit()) == 0 {
 			continue
 		}
-		if _, err := c.try(fit); cmp.Or(err, ctx.Err()) != nil {
-			return cmp.Or(err, ctx.Err())
+		out, err := c.knockedOut(ctx, fit)
+		if err == nil && !out {
+			_, err = c.try(fit)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
 		}
 	}
 	for {

@@ -42,14 +42,15 @@ func (p *problem) calibrate(ctx context.Context, libraries []library.Library) er
 			p.noise[f].Variance *= math.Sqrt(excess)
 			p.reach[f] *= math.Sqrt(excess)
 		}
+		p.restart()
 	}
 	return nil
 }
 
 // sound holds a contest on each library in turn, until one explains most of its left sides. It returns the one that leaves least.
 func (p *problem) sound(ctx context.Context, libraries []library.Library) (best *contest, err error) {
-	for i, l := range libraries {
-		c, err := p.holdNarrowed(ctx, l)
+	for i := range libraries {
+		c, err := p.holdOnce(ctx, libraries, i)
 		if i > 0 && errors.Is(err, fault.ErrInput) { // the grid is too small for it
 			break
 		} else if err != nil {

@@ -26,11 +26,6 @@ func regressionsOf(l library.Library, integrals *weak.Library, blur int) []linal
 	return regressions
 }
 
-func newPlain(l library.Library, integrals *weak.Library, blur int) (plain, error) {
-	p, err := judge.NewPlain(l, regressionsOf(l, integrals, blur), judge.Constraints(l, nil))
-	return plain{p}, err
-}
-
 // guess makes a unit of a term's cost worth a share of what the whole library leaves.
 func (p plain) guess(league sparsity.Search, worth float64) sparsity.Fit {
 	league.Beam = 4

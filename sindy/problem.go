@@ -1,11 +1,12 @@
 package sindy
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/deepmod-go/deepmod/dataset"
@@ -37,6 +38,11 @@ type problem struct {
 	// reach is how many readings count for one, which is 1 unless they share their noise.
 	reach []float64
 
+	// features gives those of each grid. They, latest and held are the work so far, which [problem.restart] drops.
+	features func() [][]float64
+	latest   *weak.Library
+	held     map[int]*contest
+
 	pool *parallel.Pool
 	rng  *rand.Rand
 }
@@ -44,11 +50,12 @@ type problem struct {
 // shortestStretch has room for a test function of any order.
 const shortestStretch = 15
 
-func newProblem(data *dataset.Dataset, settings Settings) (*problem, error) {
+func newProblem(data *dataset.Dataset, settings Settings, pool *parallel.Pool) (*problem, error) {
 	if err := data.Validate(); err != nil {
 		return nil, err
 	}
-	p := &problem{Settings: settings, fields: data.Fields, coordinates: data.Coordinates}
+	p := &problem{Settings: settings, fields: data.Fields, coordinates: data.Coordinates, pool: pool}
+	p.rng, p.reach = rand.New(rand.NewPCG(settings.Seed, 0x73696e6479)), slices.Repeat([]float64{1}, len(p.fields))
 	if slices.ContainsFunc(data.Experiments[0].Samples, func(s dataset.Samples) bool { return s.Deviations != nil }) {
 		p.notes = append(p.notes, "On a grid, the stated standard deviations only weigh replicates. A network or splines weigh every sample by them.")
 	}
@@ -68,16 +75,30 @@ func newProblem(data *dataset.Dataset, settings Settings) (*problem, error) {
 		p.points, p.grids = p.points+g.Size(), append(p.grids, g.Stretches(shortestStretch)...)
 		p.experiments = append(p.experiments, slices.Repeat([]int{e}, len(p.grids)-len(p.experiments))...)
 	}
-	for f := range p.fields {
-		if err := p.survey(f, slices.Contains(data.Inputs, p.fields[f])); err != nil {
-			return nil, err
-		}
+	n := len(p.fields)
+	p.variances, p.noise, p.outliers = make([]float64, n), make([]spectrum.Noise, n), make([]int, n)
+	errs := make([]error, n)
+	pool.Run(n, func(_, f int) { errs[f] = p.survey(f, slices.Contains(data.Inputs, p.fields[f])) })
+	err := cmp.Or(errs...)
+	if err != nil {
+		return nil, err
 	}
-	var err error
+	p.restart()
 	if p.libraries, err = settings.Library.Build(p.shapeOf(data)); err != nil {
 		return nil, err
 	}
 	return p, p.libraries[0].CheckFinite(data)
+}
+
+// restart drops all that rests on the noise.
+func (p *problem) restart() {
+	grids, noise := p.grids, slices.Clone(p.noise)
+	p.latest, p.held, p.features = nil, map[int]*contest{}, sync.OnceValue(func() (features [][]float64) {
+		for _, g := range grids {
+			features = append(features, spectrum.Features(g, noise))
+		}
+		return features
+	})
 }
 
 // shapeOf takes the fields' sizes from the grids, which have no outliers and a fixed order.
@@ -94,19 +115,30 @@ func (p *problem) shapeOf(data *dataset.Dataset) library.Shape {
 	return library.ShapeOf(&tidy)
 }
 
-// survey replaces the next field's gross outliers, and measures what is left. An input may have pulses.
+// survey replaces a field's gross outliers, and measures what is left. An input may have pulses.
 func (p *problem) survey(f int, input bool) error {
+	// The other fields are being surveyed meanwhile.
+	grids := make([]dataset.Grid, len(p.grids))
+	for i, g := range p.grids {
+		grids[i] = dataset.Grid{Axes: g.Axes, Fields: g.Fields[f : f+1]}
+	}
 	spikes := 0
-	mean, variance := p.moments(f)
+	mean, variance := moments(grids)
 	// Each round lowers the spread, which shows the next largest.
-	for before := math.Inf(1); !input && variance < 0.7*before && variance+mean*mean < 1e300; mean, variance = p.moments(f) {
-		for _, g := range p.grids {
-			spikes += spectrum.Despike(g, f, math.Sqrt(variance))
+	for before := math.Inf(1); !input && variance < 0.7*before && variance+mean*mean < 1e300; mean, variance = moments(grids) {
+		known := spikes
+		for _, g := range grids {
+			spikes += spectrum.Despike(g, 0, math.Sqrt(variance))
 		}
-		before = variance
+		if before = variance; spikes == known {
+			break
+		}
 	}
 	first := p.grids[0].Fields[f][0]
-	switch varies := func(g dataset.Grid) bool { return floats.Min(g.Fields[f]) < first || floats.Max(g.Fields[f]) > first }; {
+	varies := func(g dataset.Grid) bool {
+		return slices.ContainsFunc(g.Fields[f], func(value float64) bool { return value != first })
+	}
+	switch {
 	case input && !slices.ContainsFunc(p.grids, varies):
 		return fault.Input("the input %s is constant (%g), so no term can tell its effect; leave it out of data.inputs", p.fields[f], first)
 	case !slices.ContainsFunc(p.grids, varies):
@@ -114,15 +146,15 @@ func (p *problem) survey(f int, input bool) error {
 	case !(variance > 1e-40 && variance+mean*mean < 1e40):
 		return fault.Input("the values of %s are too large or too small to take powers of; use other units", p.fields[f])
 	}
-	p.variances = append(p.variances, variance)
-	p.noise, p.outliers = append(p.noise, spectrum.NoiseOf(p.grids, f)), append(p.outliers, spikes)
+	p.variances[f], p.noise[f], p.outliers[f] = variance, spectrum.NoiseOf(grids, 0), spikes
 	return nil
 }
 
-func (p *problem) moments(f int) (mean, variance float64) {
+// moments are those of the first field.
+func moments(grids []dataset.Grid) (mean, variance float64) {
 	var sizes, means, variances []float64
-	for _, g := range p.grids {
-		mean, variance := stat.PopMeanVariance(g.Fields[f], nil)
+	for _, g := range grids {
+		mean, variance := stat.PopMeanVariance(g.Fields[0], nil)
 		sizes, means, variances = append(sizes, float64(g.Size())), append(means, mean), append(variances, variance)
 	}
 	mean, between := stat.PopMeanVariance(means, sizes)
@@ -137,10 +169,27 @@ func (p *problem) samples() (count int) {
 	return count
 }
 
-// split sorts a library's columns by whether they have a weak form.
-func (p *problem) split(l library.Library) (with, without library.Library) {
-	places := l.Where(func(c library.Column) bool { return weak.Has(c.Term, p.fields, p.coordinates) })
+// split sorts a library's columns by whether they have a weak form. Transport terms count if they were asked for, or all are wanted.
+func (p *problem) split(l library.Library, transport bool) (with, without library.Library) {
+	places := l.Where(func(c library.Column) bool {
+		return weak.Has(c.Term, p.fields, p.coordinates) || (transport || isAskedFor(c)) && weak.IsTransport(c.Term, p.fields, p.coordinates)
+	})
 	return l.Only(places), l.Only(sparsity.Support(l.All()).Without(places...))
+}
+
+func isAskedFor(c library.Column) bool { return c.Offered || c.Required }
+
+// inWeakForm lists the libraries to try in turn: each order in time, without its transport terms and then with them.
+func (p *problem) inWeakForm() (libraries []library.Library) {
+	for _, l := range p.libraries {
+		exact, _ := p.split(l, false)
+		wider, _ := p.split(l, true)
+		if len(exact.Columns) > 0 && len(wider.Columns) > len(exact.Columns) {
+			libraries = append(libraries, exact)
+		}
+		libraries = append(libraries, wider)
+	}
+	return libraries
 }
 
 // isNoise reports whether there are enough samples to say that no field varies by more than its noise.

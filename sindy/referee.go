@@ -18,8 +18,9 @@ import (
 // the equations.
 type referee struct {
 	*problem
-	offer              library.Library
-	integrals          *weak.Library
+	offer library.Library
+	// integrals give the likelihood. They are whole, which gives the plain fits, or a glimpse of it.
+	integrals, whole   *weak.Library
 	lengths            judge.Lengths
 	sharp, usual, wide plain
 	search             sparsity.Search
@@ -55,24 +56,41 @@ func (t *trial) misfit() float64 { return t.chi2 + t.surcharge }
 // readings are taken to be off. It covers sums that stand for integrals.
 const modelError = 1e-3
 
-func (p *problem) integrate(l library.Library) (*weak.Library, error) {
-	errors := floats.ScaleTo(make([]float64, len(p.fields)), modelError*modelError, p.variances)
-	for f, reach := range p.reach {
-		errors[f] += (reach - 1) * p.noise[f].Variance
+// integrate builds on the latest library, as long as the noise is what it was.
+func (p *problem) integrate(l library.Library) (integrals *weak.Library, err error) {
+	if p.latest != nil {
+		integrals, err = p.latest.For(l)
+	} else {
+		errors := floats.ScaleTo(make([]float64, len(p.fields)), modelError*modelError, p.variances)
+		for f, reach := range p.reach {
+			errors[f] += (reach - 1) * p.noise[f].Variance
+		}
+		integrals, err = weak.New(weak.Problem{
+			Grids: p.grids, Fields: p.fields, Coordinates: p.coordinates, Library: l, Noise: p.noise, Error: errors, Features: p.features(),
+		}, p.pool)
 	}
-	return weak.New(weak.Problem{Grids: p.grids, Fields: p.fields, Coordinates: p.coordinates, Library: l, Noise: p.noise, Error: errors}, p.pool)
+	p.latest = cmp.Or(integrals, p.latest)
+	return integrals, err
 }
 
 func (p *problem) newReferee(l library.Library, integrals *weak.Library) (*referee, error) {
-	r := &referee{problem: p, offer: l, integrals: integrals, lengths: judge.LengthsOf(l), search: judge.NewSearch(l), least: math.Inf(1), floor: math.Inf(1)}
-	for f := range p.fields {
-		r.floor = min(r.floor, 2e-8*float64(integrals.Samples)/(p.noise[f].Variance/p.variances[f]+modelError*modelError))
+	r := referee{problem: p, offer: l, whole: integrals, lengths: judge.LengthsOf(l), search: judge.NewSearch(l)}
+	plains, errs := []*plain{&r.sharp, &r.usual, &r.wide}, make([]error, 3)
+	regressions := [][]linalg.Matrix{regressionsOf(l, integrals, sharpBlur), regressionsOf(l, integrals, usualBlur), regressionsOf(l, integrals, wideBlur)}
+	p.pool.Run(len(plains), func(_, i int) {
+		plains[i].Plain, errs[i] = judge.NewPlain(l, regressions[i], judge.Constraints(l, nil))
+	})
+	return r.on(integrals), cmp.Or(errs...)
+}
+
+// on returns a referee with no trials yet, whose likelihood is that of some integrals.
+func (r *referee) on(integrals *weak.Library) *referee {
+	fresh := *r
+	fresh.integrals, fresh.trials, fresh.steps, fresh.least, fresh.floor = integrals, nil, 0, math.Inf(1), math.Inf(1)
+	for f := range r.fields {
+		fresh.floor = min(fresh.floor, 2e-8*float64(integrals.Samples)/(r.noise[f].Variance/r.variances[f]+modelError*modelError))
 	}
-	var errs [3]error
-	r.sharp, errs[0] = newPlain(l, integrals, sharpBlur)
-	r.usual, errs[1] = newPlain(l, integrals, usualBlur)
-	r.wide, errs[2] = newPlain(l, integrals, wideBlur)
-	return r, cmp.Or(errs[:]...)
+	return &fresh
 }
 
 // unexplained returns the share of a left side that some coefficients leave, at the width that suits them best.

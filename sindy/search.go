@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/judge"
 	"github.com/deepmod-go/deepmod/library"
@@ -15,12 +16,12 @@ import (
 // maxUnknowns is the most columns that the likelihood is worked out for. More are narrowed down.
 const maxUnknowns = 1000
 
-// search tries each order in time, and then lets each library grow, until one is promising.
-// It returns the contest that stands. The libraries' terms all have a weak form.
+// search tries the libraries of [problem.inWeakForm], and then lets one of each order in time grow,
+// until one is promising. It returns the contest that stands.
 func (p *problem) search(ctx context.Context, libraries []library.Library) (*contest, error) {
 	var contests []*contest
-	for i, l := range libraries {
-		c, err := p.holdNarrowed(ctx, l)
+	for i := range libraries {
+		c, err := p.holdOnce(ctx, libraries, i)
 		switch {
 		case i > 0 && errors.Is(err, fault.ErrInput): // the grid is too small for it
 		case err != nil:
@@ -30,8 +31,10 @@ func (p *problem) search(ctx context.Context, libraries []library.Library) (*con
 		case c.promising():
 			// A few powers imitate a sine too well to take them on trust, and a time series is cheap.
 			return c.evolve(ctx)
-		default:
+		case len(contests) == 0 || !slices.EqualFunc(c.offer.Left, contests[len(contests)-1].offer.Left, equation.Derivative.Equal):
 			contests = append(contests, c)
+		case c.shortfall() < contests[len(contests)-1].shortfall()/2: // with the transport terms
+			contests[len(contests)-1] = c
 		}
 	}
 	for _, c := range contests {
@@ -40,6 +43,14 @@ func (p *problem) search(ctx context.Context, libraries []library.Library) (*con
 		}
 	}
 	return contests[0], nil
+}
+
+// holdOnce returns the contest on one of the libraries, which is held only the first time.
+func (p *problem) holdOnce(ctx context.Context, libraries []library.Library, i int) (c *contest, err error) {
+	if p.held[i] == nil {
+		p.held[i], err = p.holdNarrowed(ctx, libraries[i])
+	}
+	return p.held[i], err
 }
 
 func (p *problem) holdNarrowed(ctx context.Context, l library.Library) (*contest, error) {
@@ -55,6 +66,9 @@ func (c *contest) promising() bool {
 	best := c.best()
 	return c.fits(best) && c.search.Longest(best.Support) <= c.lengths.Short && !judge.Hollow(c.libraries[0], c.offer, best.Fit, c.usual.Size)
 }
+
+// shortfall is the best mask's misfit that is not noise, for each row.
+func (c *contest) shortfall() float64 { return c.excess(c.best().misfit()) / c.rows() }
 
 // linear reports whether the best mask has no power or product. It then imitates no function, and a
 // sine in its place would only fit the noise.
@@ -109,7 +123,7 @@ func (c *contest) evolve(ctx context.Context) (*contest, error) {
 			return next, nil
 		}
 		// Only terms that have taken away most of the misfit are worth breeding from.
-		if next.excess(next.best().misfit())/next.rows() > parent.excess(best.misfit())/parent.rows()/2 {
+		if next.shortfall() > parent.shortfall()/2 {
 			break
 		}
 		parent = next

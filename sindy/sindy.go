@@ -5,7 +5,6 @@ package sindy
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -52,14 +51,12 @@ func Run(ctx context.Context, data *dataset.Dataset, settings Settings) (finding
 	if err := settings.Method.Validate(); err != nil {
 		return finding.Outcome{}, err
 	}
-	p, err := newProblem(data, settings)
+	pool := parallel.NewPool(settings.Threads)
+	defer pool.Close()
+	p, err := newProblem(data, settings, pool)
 	if err != nil {
 		return finding.Outcome{}, err
 	}
-	p.pool, p.rng = parallel.NewPool(settings.Threads), rand.New(rand.NewPCG(settings.Seed, 0x73696e6479))
-	defer p.pool.Close()
-	p.reach = slices.Repeat([]float64{1}, len(p.fields))
-
 	outcome, err := p.solve(ctx)
 	outcome.Fitted = p.fittedFields()
 	if outcome.Noise = p.noiseFound(); outcome.Samples == 0 {
@@ -77,12 +74,9 @@ func (p *problem) solve(ctx context.Context) (finding.Outcome, error) {
 	if classical {
 		p.libraries, p.Library.NoGrowth = p.libraries[:1], true
 	}
-	inWeakForm := make([]library.Library, len(p.libraries))
-	for i, l := range p.libraries {
-		inWeakForm[i], _ = p.split(l)
-	}
-	_, leftOut := p.split(p.libraries[0])
-	switch asked := leftOut.Where(func(c library.Column) bool { return c.Offered || c.Required }); {
+	inWeakForm := p.inWeakForm()
+	_, leftOut := p.split(p.libraries[0], true)
+	switch asked := leftOut.Where(isAskedFor); {
 	case p.Derivatives == Weak && asked != nil:
 		return finding.Outcome{}, fault.Input("the term %v has no weak form; use derivatives: polynomial or network", leftOut.Columns[asked[0]].Term)
 	case p.Derivatives == Weak && len(inWeakForm[0].Columns) == 0 && len(leftOut.Columns) > 0:
@@ -102,13 +96,21 @@ func (p *problem) solve(ctx context.Context) (finding.Outcome, error) {
 	outcome := c.judge()
 	if classical {
 		// Neighbouring test functions overlap, so they are resampled together.
-		outcome, err = p.classical(ctx, c.offer, regressionsOf(c.offer, c.integrals, usualBlur), sparsity.Stability{Blocks: blocks}, outcome)
+		outcome, err = p.classical(ctx, c.offer, regressionsOf(c.offer, c.whole, usualBlur), sparsity.Stability{Blocks: blocks}, outcome)
 	}
-	if c.offer.SecondOrder() {
-		_, leftOut = p.split(p.libraries[len(p.libraries)-1])
+	return p.withLeftOut(outcome, c.offer), err
+}
+
+// withLeftOut adds a note on the terms that a contest's library lacks for want of a weak form.
+func (p *problem) withLeftOut(outcome finding.Outcome, offer library.Library) finding.Outcome {
+	l := p.libraries[0]
+	if offer.SecondOrder() {
+		l = p.libraries[len(p.libraries)-1]
 	}
+	_, leftOut := p.split(l, false)
+	leftOut = leftOut.Only(leftOut.Where(func(c library.Column) bool { return offer.Find(c) < 0 }))
 	if names := judge.Spell(leftOut.Terms()); names != "" {
 		outcome.Notes = append(outcome.Notes, fmt.Sprintf("%d terms have no weak form, and were left out: %s.", 1+strings.Count(names, ", "), names))
 	}
-	return outcome, err
+	return outcome
 }

@@ -30,10 +30,10 @@ func (c *contest) judge() finding.Outcome {
 		rivals = append(rivals, finding.Rival{Equations: c.describe(k.Fit), DeltaChi2: k.Chi2})
 	}
 	outcome := c.rule(best, standings).Outcome()
-	if outcome.Samples, outcome.Steps, outcome.Library = c.integrals.Samples, c.steps, judge.List(c.offer); outcome.Verdict != finding.None {
+	if outcome.Samples, outcome.Steps, outcome.Library = c.whole.Samples, c.steps, judge.List(c.offer); outcome.Verdict != finding.None {
 		outcome.Notes = judge.Notes(c.libraries[0], c.offer, best.Fit)
 	}
-	outcome.Paths = c.paths()
+	outcome.Paths = judge.Paths(c.offer, c.selection)
 	return outcome.WithBest(c.describe(best.Fit), rivals)
 }
 

@@ -32,12 +32,15 @@ func differencesOf(g dataset.Grid, field int) (quietest differences) {
 	for axis, at := range g.Axes {
 		size := min(order+1, len(at))
 		firsts := stencil.Every(0, len(at)-size+1, 1+len(at)/mostPlaces)
-		weights := make([][]float64, len(firsts))
+		weights, even := make([][]float64, len(firsts)), isEven(at)
 		for i, first := range firsts {
-			weights[i] = stencil.NewBasis(at[first:first+size], size-1).Values[size-1]
+			if weights[i] = weights[0]; i == 0 || !even {
+				weights[i] = stencil.NewBasis(at[first:first+size], size-1).Values[size-1]
+			}
 		}
-		var d differences
-		for _, line := range lines(g, field, axis) {
+		picked := lines(g, field, axis)
+		d := differences{make([]float64, 0, len(picked)*len(firsts)), make([]float64, 0, len(picked)*len(firsts))}
+		for _, line := range picked {
 			for i, first := range firsts {
 				difference := floats.Dot(weights[i], line[first:first+size])
 				d.squares = append(d.squares, difference*difference)
@@ -50,6 +53,16 @@ func differencesOf(g dataset.Grid, field int) (quietest differences) {
 		}
 	}
 	return quietest
+}
+
+// isEven reports whether an axis's steps differ by no more than rounding.
+func isEven(at []float64) bool {
+	for i := 2; i < len(at); i++ {
+		if step := at[1] - at[0]; math.Abs(at[i]-at[i-1]-step) > 1e-9*step {
+			return false
+		}
+	}
+	return true
 }
 
 // NoiseOf estimates a field's noise, which is the same on all the grids.

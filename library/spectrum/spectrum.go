@@ -49,7 +49,8 @@ func Features(g dataset.Grid, noises []Noise) []float64 {
 			runs[other] = max(int(size/2), 1)
 		}
 		runs[axis] = 1
-		if means, count := averaged(g, runs); count > 1 {
+		if slices.Max(runs) > 1 {
+			means, count := averaged(g, runs)
 			features[axis] = min(rough[axis], feature(means, axis, floats.ScaleTo(make([]float64, len(noise)), 1/float64(count), noise)))
 		}
 	}

@@ -33,6 +33,16 @@ func overlapsOf(gather, spread stencil.Stencil, half bool) (overlaps []overlap, 
 	return overlaps, pairs
 }
 
+// reachOf returns how far apart two bumps that overlap may be.
+func reachOf(overlaps []overlap) (reach int) {
+	for i, o := range overlaps {
+		if o.count > 0 {
+			reach = max(reach, i-o.first)
+		}
+	}
+	return reach
+}
+
 // A crossing is two routes with some channel in common.
 type crossing [2]*route
 
@@ -66,9 +76,9 @@ func (p *patch) assemble(routes []route, fields int, pool *parallel.Pool) {
 	defer func() { a.patch = nil; assemblers.Put(a) }()
 	a.patch, a.overlaps, a.pairs = p, a.overlaps[:0], a.pairs[:0]
 	reach := 0
-	for axis, r := range p.rulers {
+	for axis := range p.rulers {
 		overlaps, pairs := overlapsOf(p.gather[axis][0], p.spread[axis][0], axis == 0)
-		a.overlaps, a.pairs, reach = append(a.overlaps, overlaps), append(a.pairs, pairs), reach*len(overlaps)+r.span()
+		a.overlaps, a.pairs, reach = append(a.overlaps, overlaps), append(a.pairs, pairs), reach*len(overlaps)+reachOf(overlaps)
 		if axis == len(a.sums) {
 			a.stacks, a.sums = append(a.stacks, linalg.Matrix{}), append(a.sums, linalg.Matrix{})
 		}

@@ -1,6 +1,7 @@
 package weak
 
 import (
+	"math"
 	"math/cmplx"
 	"slices"
 
@@ -86,20 +87,45 @@ func (v variances) at(i int) float64 { return v[min(i, len(v)-1)] }
 // a Hermite polynomial, whose mean is the power of the true value.
 func (f curve) scale(values, readings []float64, noise variances) {
 	if len(f) == 1 && f[0].rate == 0 {
-		for i := 0; f[0].power > 0 && i < len(readings); i++ {
-			values[i] *= hermite(f[0].power, readings[i], noise.at(i))
-		}
-		if f[0].c != 1 {
+		if scaleByPower(values, readings, f[0].power, noise); f[0].c != 1 {
 			floats.Scale(real(f[0].c), values)
 		}
 		return
 	}
 	for i, reading := range readings {
-		u, v, sum := complex(reading, 0), complex(noise.at(i), 0), 0i
+		u, v, sum := complex(reading, 0), complex(noise.at(i), 0), 0.0
 		for _, w := range f {
-			sum += w.c * hermite(w.power, u-w.rate*v, v) * cmplx.Exp(w.rate*(u-w.rate*v/2))
+			switch {
+			case imag(w.rate) == 0:
+				rate := real(w.rate)
+				sum += real(w.c) * hermite(w.power, reading-rate*real(v), real(v)) * math.Exp(rate*(reading-rate*real(v)/2))
+			case imag(w.rate) > 0: // and its conjugate, which a real curve has too
+				sum += 2 * real(w.c*hermite(w.power, u-w.rate*v, v)*cmplx.Exp(w.rate*(u-w.rate*v/2)))
+			}
 		}
-		values[i] *= real(sum)
+		values[i] *= sum
+	}
+}
+
+// scaleByPower has loops of their own for the powers that a large grid spends its time on.
+func scaleByPower(values, readings []float64, power int, noise variances) {
+	values = values[:len(readings)]
+	switch v, even := noise[0], len(noise) == 1; {
+	case power == 0:
+	case power == 1:
+		floats.Mul(values, readings)
+	case power == 2 && even:
+		for i, u := range readings {
+			values[i] *= u*u - v
+		}
+	case power == 3 && even:
+		for i, u := range readings {
+			values[i] *= u * (u*u - 3*v)
+		}
+	default:
+		for i, u := range readings {
+			values[i] *= hermite(power, u, noise.at(i))
+		}
 	}
 }
 

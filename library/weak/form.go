@@ -14,6 +14,10 @@ type form struct {
 	orders []int
 }
 
+func (f form) equal(g form) bool {
+	return slices.Equal(f.orders, g.orders) && f.function.equal(g.function)
+}
+
 // A share is a form with a weight. A term is a sum of them: x·u_x is (x·u)_x - u.
 type share struct {
 	form

@@ -16,6 +16,8 @@ type function struct {
 	names
 	curves  []curve
 	formula *equation.Expression
+	// slope is a further factor of a transport term, which at and channels leave out.
+	slope *slope
 }
 
 func (f function) times(formula *equation.Expression) function {
@@ -30,7 +32,8 @@ func (f function) times(formula *equation.Expression) function {
 }
 
 func (f function) equal(g function) bool {
-	return slices.EqualFunc(f.curves, g.curves, slices.Equal) && (f.formula == g.formula || f.formula != nil && g.formula != nil && f.formula.String() == g.formula.String())
+	return slices.EqualFunc(f.curves, g.curves, slices.Equal) && f.slope.equal(g.slope) &&
+		(f.formula == g.formula || f.formula != nil && g.formula != nil && f.formula.String() == g.formula.String())
 }
 
 // inFormula lists the fields that the formula holds.
@@ -47,8 +50,8 @@ func (f function) at(spare []float64, g dataset.Grid, noise []variances) []float
 	var values []float64
 	if f.formula == nil {
 		values = slices.Grow(spare[:0], g.Size())[:g.Size()]
-		for i := range values {
-			values[i] = 1
+		for filled := copy(values, []float64{1}); filled < len(values); filled *= 2 {
+			copy(values[filled:], values[:filled])
 		}
 	} else {
 		values = f.tabulate(f.formula, g)
@@ -74,11 +77,14 @@ func (f function) tabulate(formula *equation.Expression, g dataset.Grid) []float
 			inputs = append(inputs, g.Fields[slices.Index(f.fields, v.Derivative.Field)])
 			continue
 		}
-		axis, at := slices.Index(f.coordinates, v.Coordinate), make([]float64, g.Size())
-		for i, stride := 0, g.Stride(axis); i < len(at); i++ {
-			at[i] = g.Axes[axis][i/stride%len(g.Axes[axis])]
+		axis := slices.Index(f.coordinates, v.Coordinate)
+		period, stride := make([]float64, 0, len(g.Axes[axis])*g.Stride(axis)), g.Stride(axis)
+		for _, x := range g.Axes[axis] {
+			for range stride {
+				period = append(period, x)
+			}
 		}
-		inputs = append(inputs, at)
+		inputs = append(inputs, slices.Repeat(period, g.Size()/len(period)))
 	}
 	values := make([]float64, g.Size())
 	formula.Evaluator().Eval(values, inputs)
@@ -109,7 +115,9 @@ func (f function) channels(visit func(channel, function)) {
 		degrees[slices.Index(f.fields, v.Derivative.Field)], shape.formula = 1, f.formula.Partial(v)
 		visit(degrees, shape)
 	}
-	eachChannel(f.curves, func(degrees channel, curves []curve) { visit(degrees, function{f.names, curves, f.formula}) })
+	eachChannel(f.curves, func(degrees channel, curves []curve) {
+		visit(degrees, function{names: f.names, curves: curves, formula: f.formula})
+	})
 }
 
 func eachChannel(curves []curve, visit func(channel, []curve)) {

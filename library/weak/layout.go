@@ -25,6 +25,8 @@ const (
 	usualRows = 1500
 	// maxRows bounds the work on a record with very many features.
 	maxRows = 12000
+	// glimpseRows is the budget of [Library.Glimpse].
+	glimpseRows = 1000
 )
 
 // A layout is the test functions for one grid.
@@ -61,27 +63,37 @@ func (l layout) withDetail(detail float64) layout {
 }
 
 // patches cuts the grid into parts that share no point, so that each has a covariance of
-// its own with a narrow band. Past the budget of rows, it keeps some from all over the grid.
-func (l layout) patches() []*patch {
-	// The band's width is the product of the cells along all axes but the first.
-	across := []int{400, 40, 12, 8}[min(len(l.rulers)-1, 3)]
+// its own with a narrow band. Past its share of a budget of rows, it keeps some from all over the grid.
+func (l layout) patches(budget float64, small bool) []*patch {
 	pieces, count := make([]int, len(l.rulers)), 1
 	for axis, r := range l.rulers {
-		most := across
-		if axis == 0 {
-			most = max(most, 80)
-		}
-		pieces[axis] = (r.cells(len(l.grid.Axes[axis])) + most - 1) / most
+		n, most := len(l.grid.Axes[axis]), l.mostCells(axis, small)
+		pieces[axis] = min((r.cells(n)+most-1)/most, n/r.minPoints())
 		count *= pieces[axis]
 	}
-	patches := make([]*patch, min(int(math.Ceil(float64(count)*l.share*maxRows/l.rows())), count))
+	patches := make([]*patch, min(int(math.Ceil(float64(count)*l.share*budget/l.rows())), count))
 	for i := range patches {
+		// Even steps could keep to one side of the grid.
+		_, jitter := math.Modf(0.5 + float64(i)*math.Phi)
+		from, to := i*count/len(patches), (i+1)*count/len(patches)
 		p := &patch{layout: l}
-		for axis, piece := range combin.SubFor(nil, (2*i+1)*count/(2*len(patches)), pieces) {
+		for axis, piece := range combin.SubFor(nil, from+int(jitter*float64(to-from)), pieces) {
 			n := len(l.grid.Axes[axis])
 			p.from, p.to = append(p.from, piece*n/pieces[axis]), append(p.to, (piece+1)*n/pieces[axis])
 		}
 		patches[i] = p
 	}
 	return patches
+}
+
+// mostCells bounds a patch along an axis. The band's width is the product of the cells along all axes but the first.
+func (l layout) mostCells(axis int, small bool) int {
+	across := []int{400, 40, 12, 8}[min(len(l.rulers)-1, 3)]
+	switch {
+	case small && len(l.rulers) > 2:
+		return 8
+	case axis == 0:
+		return max(across, 80)
+	}
+	return across
 }

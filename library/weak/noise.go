@@ -76,6 +76,9 @@ func (p *patch) traceNoise(forms []form, noises []spectrum.Noise, errors []float
 
 // amplitudesOf has an entry for each channel up to the function's last, and adds any new ones to the patch's.
 func (p *patch) amplitudesOf(f function, smooth dataset.Grid, sigmas [][]float64) (amplitudes [][]float64) {
+	if f.slope != nil {
+		return p.transportAmplitudes(f, smooth, sigmas)
+	}
 	f.channels(func(degrees channel, shape function) {
 		if degrees.degree() == 0 {
 			return

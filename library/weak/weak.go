@@ -1,131 +1,95 @@
 // Package weak builds the library in its weak form: each term is integrated against
-// smooth test functions, which take over its derivatives. No data is differentiated.
+// smooth test functions, which take over its derivatives. No data is differentiated,
+// but for transport terms such as v*u_x.
 //
 // It also follows the noise from the readings into those integrals. That gives the
 // likelihood of a set of equations, by which they can be compared.
 package weak
 
 import (
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat/combin"
-
 	"github.com/deepmod-go/deepmod/dataset"
-	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
-	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library"
 	"github.com/deepmod-go/deepmod/library/spectrum"
-	"github.com/deepmod-go/deepmod/library/stencil"
 )
 
 // A Problem is data on grids, and the terms to integrate.
 type Problem struct {
 	Grids               []dataset.Grid
 	Fields, Coordinates []string
-	// Library's terms all have a weak form.
+	// Library's terms all have a weak form, or are transport terms.
 	Library library.Library
 	// Noise is that of each field's readings. Error is the variance of what else may
 	// be wrong with them, and is positive.
 	Noise []spectrum.Noise
 	Error []float64
+	// Features has each grid's [spectrum.Features]. If it is nil, they are worked out.
+	Features [][]float64
 }
 
 // A Library is a problem's integrals. One goroutine uses it at a time.
 type Library struct {
 	// Samples counts the points of the grids that it uses.
 	Samples int
+	problem Problem
 	forms   []form
 	// columns has the problem's, and lefts each equation's left side.
 	columns, lefts []combination
-	noise          []spectrum.Noise
-	errors         []float64
 	layouts        []layout
 	patches        []*patch
-	pool           *parallel.Pool
-}
-
-// A combination is a term of one equation, as a weighted sum of the library's forms.
-type combination struct {
-	equation int
-	forms    []int
-	weights  []float64
-}
-
-// of combines some values that each form has.
-func (c combination) of(values [][]float64) []float64 {
-	sum := make([]float64, len(values[0]))
-	for i, j := range c.forms {
-		floats.AddScaled(sum, c.weights[i], values[j])
-	}
-	return sum
-}
-
-func (c combination) addTo(side []float64, coefficient float64) {
-	for i, j := range c.forms {
-		side[j] += coefficient * c.weights[i]
-	}
-}
-
-// combine adds a term's forms to the library's.
-func (l *Library) combine(n names, e int, term equation.Term) (combination, error) {
-	shares, ok := n.sharesOf(term)
-	if !ok {
-		return combination{}, fault.Input("the term %v has no weak form", term)
-	}
-	c := combination{equation: e}
-	for _, s := range shares {
-		j := slices.IndexFunc(l.forms, func(f form) bool { return slices.Equal(f.orders, s.orders) && f.function.equal(s.function) })
-		if j < 0 {
-			j, l.forms = len(l.forms), append(l.forms, s.form)
-		}
-		c.forms, c.weights = append(c.forms, j), append(c.weights, s.weight)
-	}
-	return c, nil
+	// small is set if the patches are those of a glimpse.
+	small bool
+	pool  *parallel.Pool
 }
 
 // New integrates the terms. It fails if a grid is too small.
 func New(p Problem, pool *parallel.Pool) (*Library, error) {
-	l, n := &Library{noise: p.Noise, errors: p.Error, pool: pool}, names{p.Fields, p.Coordinates}
-	for _, column := range p.Library.Columns {
-		c, err := l.combine(n, column.Equation, column.Term)
-		if err != nil {
-			return nil, err
+	if p.Features == nil {
+		for _, g := range p.Grids {
+			p.Features = append(p.Features, spectrum.Features(g, p.Noise))
 		}
-		l.columns = append(l.columns, c)
 	}
-	for e, left := range p.Library.Left {
-		c, _ := l.combine(n, e, left.Term()) // a derivative is its own weak form
-		l.lefts = append(l.lefts, c)
+	return (&Library{problem: p, pool: pool}).For(p.Library)
+}
+
+// For is [New] for other terms on the same data. It takes over what integrals it can.
+func (l *Library) For(terms library.Library) (*Library, error) {
+	next := &Library{problem: l.problem, pool: l.pool}
+	if err := next.combineAll(terms); err != nil {
+		return nil, err
 	}
-	orders := make([]int, len(p.Coordinates))
-	for _, f := range l.forms {
+	p, orders := l.problem, make([]int, len(l.problem.Coordinates))
+	for _, f := range next.forms {
 		for c, order := range f.orders {
 			orders[c] = max(orders[c], order)
 		}
 	}
-	for _, g := range p.Grids {
-		layout := layout{grid: g, share: 1 / float64(len(p.Grids))}
+	for i, g := range p.Grids {
+		layout := layout{grid: g, features: p.Features[i], share: 1 / float64(len(p.Grids))}
 		for c, axis := range g.Axes {
 			r := ruler{order: orders[c]}
 			if layout.rulers = append(layout.rulers, r); len(axis) < r.minPoints() {
 				return nil, fault.Input("the weak form needs %d values of %s, and there are %d", r.minPoints(), p.Coordinates[c], len(axis))
 			}
 		}
-		layout.features = spectrum.Features(g, p.Noise)
-		l.layouts = append(l.layouts, layout.withDetail(usualDetail))
+		next.layouts = append(next.layouts, layout.withDetail(usualDetail))
 	}
-	l.integrate()
-	return l, nil
+	if next.cut(maxRows, false); slices.EqualFunc(l.layouts, next.layouts, func(a, b layout) bool { return slices.Equal(a.rulers, b.rulers) }) && !l.small {
+		for i, own := range next.patches {
+			own.inherit(l.patches[i], l.forms, next.forms)
+		}
+	}
+	next.integrate()
+	return next, nil
 }
 
 // Finer returns the library with narrower test functions, or nil if there is no room for many more.
 func (l *Library) Finer() *Library {
-	finer := &Library{forms: l.forms, columns: l.columns, lefts: l.lefts, noise: l.noise, errors: l.errors, pool: l.pool}
-	gain := 0.0
+	finer, gain := *l, 0.0
+	finer.layouts = nil
 	for i, layout := range l.layouts {
 		finer.layouts = append(finer.layouts, layout.withDetail(finerDetail))
 		gain += finer.layouts[i].rows() - 1.4*layout.rows()
@@ -133,25 +97,69 @@ func (l *Library) Finer() *Library {
 	if gain < 0 {
 		return nil
 	}
+	finer.cut(maxRows, false)
 	finer.integrate()
-	return finer
+	return &finer
+}
+
+// Glimpse returns the library on a few small parts of the data, where its likelihood is far
+// quicker to work out. It returns nil if that is quick anyway.
+func (l *Library) Glimpse() *Library {
+	const quick, saving = 1e9, 3
+	if l.effort() < quick {
+		return nil
+	}
+	glimpse := *l
+	if glimpse.cut(max(glimpseRows, 8*float64(len(l.columns))), true); saving*glimpse.effort() > l.effort() {
+		return nil
+	}
+	glimpse.integrate()
+	return &glimpse
+}
+
+// effort is roughly the number of operations in [Library.Linearise].
+func (l *Library) effort() (sum float64) {
+	const perRow = 1e5 // for all but the factor of the covariance
+	for _, p := range l.patches {
+		rows := float64(len(l.lefts))
+		for axis, r := range p.rulers {
+			rows *= float64(r.cells(p.to[axis] - p.from[axis]))
+		}
+		band := rows * min(float64(p.rulers[0].span())/float64(p.rulers[0].cells(p.to[0]-p.from[0])), 0.5)
+		sum += rows * (perRow + band*band)
+	}
+	return sum
+}
+
+func (l *Library) cut(budget float64, small bool) {
+	l.patches, l.small = nil, small
+	for _, layout := range l.layouts {
+		l.patches = append(l.patches, layout.patches(budget, small)...)
+	}
 }
 
 func (l *Library) integrate() {
-	for _, layout := range l.layouts {
-		l.patches = append(l.patches, layout.patches()...)
-	}
 	sizes := make([]int, len(l.patches))
-	l.pool.Run(len(l.patches), func(_, i int) {
+	l.eachPatch(func(i int, pool *parallel.Pool) {
 		// A patch has its own copy of the readings only while it needs them.
 		p := l.patches[i]
 		p.grid = p.grid.Box(p.from, p.to)
-		p.integrate(l.forms, l.noise)
-		p.traceNoise(l.forms, l.noise, l.errors)
+		p.integrate(l.forms, l.problem.Noise, pool)
+		p.traceNoise(l.forms, l.problem.Noise, l.problem.Error)
 		sizes[i], p.grid.Fields = p.grid.Size(), nil
 	})
+	l.Samples = 0
 	for _, size := range sizes {
 		l.Samples += size
+	}
+}
+
+// eachPatch runs a job for the patches side by side. A lone one in a plane or a volume has work for every core, and gets the pool.
+func (l *Library) eachPatch(job func(i int, pool *parallel.Pool)) {
+	if len(l.patches) == 1 && len(l.problem.Coordinates) > 2 {
+		job(0, l.pool)
+	} else {
+		l.pool.Run(len(l.patches), func(_, i int) { job(i, nil) })
 	}
 }
 
@@ -162,73 +170,4 @@ func (l *Library) Tests() int {
 		count += p.tests
 	}
 	return count
-}
-
-// Integrals returns the plain regression for one equation: a row for each term and then
-// for the left side, and a column for each test function. Near ones share their noise.
-//
-// With blur, each test function is a binomial mean of that many more along each axis.
-// Wider ones see less detail, and let far less noise into the high derivatives.
-func (l *Library) Integrals(e, blur int) linalg.Matrix {
-	own := append(slices.DeleteFunc(slices.Clone(l.columns), func(c combination) bool { return c.equation != e }), l.lefts[e])
-	parts := make([]linalg.Matrix, len(l.patches))
-	for i, p := range l.patches {
-		var means []stencil.Stencil
-		for _, bumps := range p.bumps {
-			means = append(means, binomial(len(bumps[0].Rows), blur))
-		}
-		for j, c := range own {
-			row := stencil.Apply(c.of(p.integrals), means...)
-			if j == 0 {
-				parts[i] = linalg.NewMatrix(len(own), len(row))
-			}
-			copy(parts[i].Row(j), row)
-		}
-	}
-	return linalg.Join(parts)
-}
-
-// binomial returns the means of neighbours among n values, over half of them at most.
-func binomial(n, blur int) stencil.Stencil {
-	s, weights := stencil.Stencil{Inputs: n}, make([]float64, min(blur, n/2)+1)
-	for i := range weights {
-		weights[i] = math.Ldexp(float64(combin.Binomial(len(weights)-1, i)), 1-len(weights))
-	}
-	for first := range n - len(weights) + 1 {
-		s.Rows = append(s.Rows, stencil.Row{First: first, Weights: weights})
-	}
-	return s
-}
-
-// A Linearisation is the likelihood of all the equations, near some coefficients.
-type Linearisation struct {
-	// Regression has a row for each coefficient, and then the target. Its errors
-	// are independent, with a variance of 1.
-	Regression linalg.Matrix
-	// Chi2 is the misfit at those coefficients, and Nonlinear the part of
-	// it that is put down to squares and higher powers of the noise.
-	Chi2, Nonlinear float64
-}
-
-// Linearise takes a coefficient for each column.
-func (l *Library) Linearise(coefficients []float64) (sum Linearisation) {
-	sides := make([][]float64, len(l.lefts))
-	for e, left := range l.lefts {
-		sides[e] = make([]float64, len(l.forms))
-		left.addTo(sides[e], 1)
-	}
-	for j, c := range l.columns {
-		c.addTo(sides[c.equation], -coefficients[j])
-	}
-	parts, regressions := make([]Linearisation, len(l.patches)), make([]linalg.Matrix, len(l.patches))
-	if len(l.patches) == 1 && len(l.patches[0].rulers) > 2 { // one wide band has work for every core
-		parts[0] = l.patches[0].linearise(l, sides, coefficients, l.pool)
-	} else {
-		l.pool.Run(len(l.patches), func(_, i int) { parts[i] = l.patches[i].linearise(l, sides, coefficients, nil) })
-	}
-	for i, part := range parts {
-		regressions[i], sum.Chi2, sum.Nonlinear = part.Regression, sum.Chi2+part.Chi2, sum.Nonlinear+part.Nonlinear
-	}
-	sum.Regression = linalg.Join(regressions)
-	return sum
 }
