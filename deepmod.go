@@ -51,7 +51,7 @@ func discover(ctx context.Context, data *dataset.Dataset, options Options) (*Res
 		result.Fitted = append(result.Fitted, patchwork.New(data.Coordinates, data.Fields, func() []patchwork.Patch { return nil }))
 	}
 	if !options.NoCheck {
-		if err := check.Add(ctx, &result.Outcome, data, checkBudget(data, result.Derivatives)); err != nil {
+		if err := check.Add(ctx, &result.Outcome, data, checkBudget(data, result.Derivatives), options.Threads); err != nil {
 			return nil, err
 		}
 	}

@@ -8,7 +8,9 @@ import (
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/internal/spline"
+	"github.com/deepmod-go/deepmod/library/stencil"
 )
 
 // roughOrder is the derivative that smoothing keeps small. A wave of k radians
@@ -18,11 +20,14 @@ const roughOrder = 4
 // Smooth returns a patch of penalised splines through a grid, which has two points or more
 // along each axis. Waves of cutoffs[c] radians to a point along axis c are halved, and
 // shorter ones removed.
-func Smooth(g dataset.Grid, cutoffs []float64) Patch {
+func Smooth(g dataset.Grid, cutoffs []float64) Patch { return SmoothOn(nil, g, cutoffs) }
+
+// SmoothOn is [Smooth] on a pool's cores, with the same result.
+func SmoothOn(pool *parallel.Pool, g dataset.Grid, cutoffs []float64) Patch {
 	knots, values, outer := make([][]float64, len(g.Axes)), g.Fields, 1
 	for c, axis := range g.Axes {
 		var b bSplines
-		b, values = smoothAlong(axis, min(max(cutoffs[c], 4/float64(len(axis))), 5), values, outer)
+		b, values = smoothAlong(pool, axis, min(max(cutoffs[c], 4/float64(len(axis))), 5), values, outer)
 		knots[c], outer = b.Knots, outer*b.Size()
 	}
 	return Splines(knots, values)
@@ -30,7 +35,7 @@ func Smooth(g dataset.Grid, cutoffs []float64) Patch {
 
 // smoothAlong turns each field's values along an axis into the coefficients of B-splines.
 // outer counts the combinations of the axes before it.
-func smoothAlong(axis []float64, cutoff float64, fields [][]float64, outer int) (bSplines, [][]float64) {
+func smoothAlong(pool *parallel.Pool, axis []float64, cutoff float64, fields [][]float64, outer int) (bSplines, [][]float64) {
 	n := len(axis)
 	pieces := min(int(math.Ceil(float64(n-1)*cutoff/2.5)), n-1)
 	b := bSplines{make(spline.Knots, pieces+1)}
@@ -56,45 +61,52 @@ func smoothAlong(axis []float64, cutoff float64, fields [][]float64, outer int) 
 	}
 
 	inner, sums := len(fields[0])/outer/n, make([][]float64, len(fields))
-	for f := range sums {
-		sums[f] = make([]float64, outer*b.Size()*inner)
-	}
+	pool.Run(len(sums), func(_, f int) { sums[f] = make([]float64, outer*b.Size()*inner) })
 	// Some thousands of rows at a time keep both them and the values in the cache.
 	rows := make([]spline.Row, 0, min(n, 4096))
+	if inner > 1 {
+		rows = make([]spline.Row, 0, n)
+	}
 	for from := 0; from < n; from += len(rows) {
 		rows = rows[:min(cap(rows), n-from)]
 		for i := range rows {
 			rows[i] = b.At(axis[from+i], 0)
 			add(&rows[i], 1)
 		}
-		for f, values := range fields {
+		spread := spreader(rows, b.Size(), inner)
+		pool.Run(len(fields), func(_, f int) {
 			for o := range outer {
-				spread(sums[f][o*b.Size()*inner:], values[(o*n+from)*inner:], rows, inner)
+				spread(sums[f][o*b.Size()*inner:][:b.Size()*inner], fields[f][(o*n+from)*inner:][:len(rows)*inner])
 			}
-		}
+		})
 	}
 	normal.Factorise()
-	for _, own := range sums {
-		for slab := range slices.Chunk(own, b.Size()*inner) {
+	pool.Run(len(sums), func(_, f int) {
+		for slab := range slices.Chunk(sums[f], b.Size()*inner) {
 			normal.Solve(slab)
 		}
-	}
+	})
 	return b, sums
 }
 
-// spread adds each point's run of inner values to those of its B-splines.
-func spread(sums, values []float64, rows []spline.Row, inner int) {
-	for i := range rows {
-		r := &rows[i]
-		if inner == 1 {
-			to, value := (*[spline.Degree + 1]float64)(sums[r.First:]), values[i]
+// spreader returns what gives each point's run of inner values to its B-splines. It adds
+// single values to their sums, and sets the sums of longer runs, which need all the rows at once.
+func spreader(rows []spline.Row, splines, inner int) func(sums, values []float64) {
+	if inner > 1 {
+		s := stencil.Stencil{Inputs: splines}
+		for i := range rows {
+			s.Rows = append(s.Rows, stencil.Row{First: rows[i].First, Weights: rows[i].Weights[:]})
+		}
+		s = s.Transposed()
+		return func(sums, values []float64) { stencil.ApplyTo(sums, values, s) }
+	}
+	return func(sums, values []float64) {
+		for i, value := range values {
+			r := &rows[i]
+			to := (*[spline.Degree + 1]float64)(sums[r.First:])
 			for k := range to {
 				to[k] += value * r.Weights[k]
 			}
-			continue
-		}
-		for k, weight := range r.Weights {
-			floats.AddScaled(sums[(r.First+k)*inner:][:inner], weight, values[i*inner:][:inner])
 		}
 	}
 }

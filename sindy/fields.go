@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/patchwork"
 )
 
@@ -12,9 +13,11 @@ import (
 func (p *problem) fittedFields() (fitted []finding.Fields) {
 	// The less noise there is, the further the smoothing stays from the finest features.
 	clearance := min(max(1.3*math.Pow(p.worstNoiseShare(), -1.0/6), 1.4), 3)
-	grids, experiments, features := p.grids, p.experiments, p.features // and not the problem, which holds far more
+	grids, experiments, features, threads := p.grids, p.experiments, p.features, p.Threads // and not the problem, which holds far more
 	for e := range slices.Max(experiments) + 1 {
 		fitted = append(fitted, patchwork.New(p.coordinates, p.fields, func() (patches []patchwork.Patch) {
+			pool := parallel.NewPool(threads)
+			defer pool.Close()
 			for i, g := range grids {
 				if experiments[i] != e || slices.ContainsFunc(g.Axes, func(axis []float64) bool { return len(axis) < 2 }) {
 					continue
@@ -23,7 +26,7 @@ func (p *problem) fittedFields() (fitted []finding.Fields) {
 				for _, feature := range features()[i] {
 					cutoffs = append(cutoffs, clearance*math.Pi/feature)
 				}
-				patches = append(patches, patchwork.Smooth(g, cutoffs))
+				patches = append(patches, patchwork.SmoothOn(pool, g, cutoffs))
 			}
 			return patches
 		}))

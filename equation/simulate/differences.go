@@ -8,7 +8,7 @@ import (
 
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/lagrange"
-	"github.com/deepmod-go/deepmod/internal/linalg"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // differences are the equations on a track's lattice, as ODEs for its points.
@@ -26,14 +26,17 @@ type differences struct {
 	// give more conditions than the equations can meet, and reflect the excess as ripples.
 	damping []float64
 	scratch []float64
+	// pool is set while a leg runs on a large lattice.
+	pool *parallel.Pool
 }
 
 // A latticeLaw gives the rate of change of one component.
 type latticeLaw struct {
 	field, component int
-	evaluator        *equation.Evaluator
 	inputs           [][]float64
 	partials         []partial
+	// evaluators has one for each worker.
+	evaluators []spanEvaluator
 }
 
 // An operand is a variable of the laws, at every point.
@@ -45,6 +48,9 @@ type operand struct {
 	// weights has a difference for each coordinate, which is nil for the order 0.
 	weights [][]float64
 	values  []float64
+	// last is the last coordinate that has a difference. If others have too, before has their outcome.
+	last   int
+	before []float64
 }
 
 // A partial is how a law changes with a derivative of a component.
@@ -59,7 +65,7 @@ func newDifferences(t *Track) *differences {
 	d := &differences{track: t, damping: make([]float64, len(t.Grid)), scratch: make([]float64, t.size)}
 	d.ripple = d.difference(2*t.halo, math.Pow(-0.25, float64(t.halo)))
 	for f, law := range t.problem.Laws {
-		l := latticeLaw{field: f, evaluator: law.RHS.Evaluator(), inputs: d.inputsOf(law.RHS)}
+		l := latticeLaw{field: f, inputs: d.inputsOf(law.RHS)}
 		l.component, _ = t.component(equation.D(law.LHS.Field, equation.Time, len(law.LHS.Along)-1))
 		for _, v := range law.RHS.Variables() {
 			p := partial{of: d.operand(v)}
@@ -75,6 +81,7 @@ func newDifferences(t *Track) *differences {
 		}
 		d.laws = append(d.laws, l)
 	}
+	d.employ(nil)
 	return d
 }
 
@@ -107,156 +114,14 @@ func (d *differences) operand(v equation.Variable) *operand {
 		o.weights = make([][]float64, len(o.orders))
 		for c, order := range o.orders {
 			if order > 0 {
+				if o.last > 0 {
+					o.before = make([]float64, t.size)
+				}
+				o.last = c
 				o.weights[c] = d.difference(order, math.Pow(t.Grid[c].spacing(), -float64(order)))
 			}
 		}
 	}
 	d.operands = append(d.operands, o)
 	return o
-}
-
-// addDifference adds a multiple of a difference along a coordinate. It runs on across
-// the ends of lines, where it makes nonsense only of points that are held.
-func (d *differences) addDifference(dst, values, weights []float64, c int, factor float64) {
-	stride := d.track.stride(c)
-	inner := dst[d.track.halo*stride : len(dst)-d.track.halo*stride]
-	for k, weight := range weights {
-		if weight != 0 {
-			floats.AddScaled(inner, factor*weight, values[k*stride:][:len(inner)])
-		}
-	}
-}
-
-// prepare computes the operands.
-func (d *differences) prepare(state []float64, time float64) {
-	var weights []float64
-	if d.track.inputs != nil {
-		weights = d.weigh(time, 0)
-	}
-	for _, o := range d.operands {
-		switch {
-		case o.component >= 0:
-			source, plain := d.track.part(state, o.component), true
-			for c, difference := range o.weights {
-				if difference == nil {
-					continue
-				}
-				if !plain {
-					source = d.scratch[:copy(d.scratch, o.values)]
-				}
-				clear(o.values)
-				d.addDifference(o.values, source, difference, c, 1)
-				plain = false
-			}
-			if plain {
-				copy(o.values, source)
-			}
-		case o.input >= 0:
-			d.input(o.values, o.input, weights)
-		case o.Coordinate == equation.Time:
-			for i := range o.values {
-				o.values[i] = time
-			}
-		}
-	}
-}
-
-// rate sets dst to a state's rate of change.
-func (d *differences) rate(dst, state []float64, time float64) {
-	t := d.track
-	d.prepare(state, time)
-	for _, law := range d.laws {
-		if law.evaluator.Eval(t.part(dst, law.component), law.inputs); law.component != law.field {
-			copy(t.part(dst, law.field), t.part(state, law.component))
-		}
-	}
-	for c, damping := range d.damping {
-		for k := 0; damping > 0 && k < len(t.components); k++ {
-			d.addDifference(t.part(dst, k), t.part(state, k), d.ripple, c, -damping)
-		}
-	}
-	d.steer(dst, time)
-}
-
-// linearise computes the partials at a state, and the damping that suits them.
-func (d *differences) linearise(state []float64, time float64) {
-	const share = 0.25 // of the rate at which the shortest wave changes
-	d.prepare(state, time)
-	clear(d.damping)
-	for _, law := range d.laws {
-		for _, p := range law.partials {
-			rate := d.rippleRate(law, p, d.evaluate(p))
-			for c, order := range p.of.orders {
-				if order > 0 {
-					d.damping[c] = max(d.damping[c], share*rate)
-				}
-			}
-		}
-	}
-}
-
-// evaluate computes a partial from the operands, and returns its largest size.
-func (d *differences) evaluate(p partial) (largest float64) {
-	if p.evaluator == nil {
-		return math.Abs(p.values[0])
-	}
-	p.evaluator.Eval(p.values, p.inputs)
-	for i, value := range p.values {
-		if d.isHeld[i] || notFinite(value) { // the steps do not need them to be right
-			p.values[i] = 0
-		}
-		largest = max(largest, math.Abs(p.values[i]))
-	}
-	return largest
-}
-
-// rippleRate is how fast a partial of some size changes the shortest wave. It is zero for plain diffusion, which makes no ripples.
-func (d *differences) rippleRate(law latticeLaw, p partial, size float64) float64 {
-	t, own := d.track, p.of.component == law.component
-	if own && p.evaluator == nil && !slices.ContainsFunc(p.of.orders, func(order int) bool { return order%2 == 1 }) {
-		return 0
-	}
-	rate := size * t.components[p.of.component].scale
-	for c, order := range p.of.orders {
-		for range order {
-			rate *= 2 / t.Grid[c].spacing()
-		}
-	}
-	if law.component != law.field && !own { // by way of the velocity
-		return math.Sqrt(rate / t.components[law.field].scale)
-	}
-	return rate / t.components[law.component].scale
-}
-
-// jacobian fills a band with the rate's derivatives, on a line or at a point. The components take turns along it.
-func (d *differences) jacobian(band linalg.NarrowBand) {
-	components, halo := len(d.track.components), d.track.halo
-	band.Clear()
-	// add enters, for one component at point i, a difference of another.
-	add := func(i, row, column int, factor float64, weights []float64) {
-		entries := band.Row(i*components + row)
-		if weights == nil {
-			entries[i*components+column] += factor
-		}
-		for k, weight := range weights {
-			entries[(i+k-halo)*components+column] += factor * weight
-		}
-	}
-	for i, held := range d.isHeld {
-		if held {
-			continue
-		}
-		for l := range d.laws {
-			law := &d.laws[l]
-			for _, p := range law.partials {
-				add(i, law.component, p.of.component, p.values[i], p.of.weights[len(p.of.weights)-1])
-			}
-			if law.component != law.field {
-				add(i, law.field, law.component, 1, nil)
-			}
-		}
-		for k, damping := 0, d.damping[len(d.damping)-1]; damping > 0 && k < components; k++ {
-			add(i, k, k, -damping, d.ripple)
-		}
-	}
 }

@@ -67,7 +67,8 @@ type interval struct {
 	held     []int
 	isHeld   []bool
 	hadHoles bool
-	weights  [lagrange.Points]float64
+	// weights has those for the guide, and for its rate of change.
+	weights [2][lagrange.Points]float64
 }
 
 // move sets the interval to the one that follows a frame.
@@ -112,37 +113,35 @@ func (in *interval) hold() {
 	}
 }
 
-// weigh returns the near frames' weights in the guide at a time, or in its rate of change.
-func (in *interval) weigh(time float64, order int) []float64 {
-	spacing, weights := in.track.Grid[0].spacing(), in.weights[:len(in.near)]
+// weigh sets the near frames' weights in the guide at a time, or in its rate of change.
+func (in *interval) weigh(time float64, order int) {
+	spacing, weights := in.track.Grid[0].spacing(), in.weights[order][:len(in.near)]
 	if lagrange.Weights(weights, (time-in.origin)/spacing, order); order == 1 {
 		floats.Scale(1/spacing, weights)
 	}
-	return weights
 }
 
-// input sets dst to one of the inputs, given the frames' weights.
-func (in *interval) input(dst []float64, input int, weights []float64) {
-	clear(dst)
+// input sets a span of dst to one of the inputs, at the time that was weighed.
+func (in *interval) input(dst []float64, input int, s span) {
+	clear(s.of(dst))
 	for k, f := range in.near {
-		floats.AddScaled(dst, weights[k], in.track.part(f.values, len(in.track.components)+input))
+		floats.AddScaled(s.of(dst), in.weights[0][k], s.of(in.track.part(f.values, len(in.track.components)+input)))
 	}
 }
 
-// steer sets the held points of a state's rate of change to the guide's.
-func (in *interval) steer(rate []float64, time float64) {
-	if len(in.held) == 0 {
-		return
-	}
-	weights := in.weigh(time, 1)
-	for c := range in.track.components {
+// steer sets the held points in a span of a state's rate of change to the guide's, at the time that was weighed.
+func (in *interval) steer(rate []float64, s span) {
+	first, _ := slices.BinarySearch(in.held, s.from)
+	end, _ := slices.BinarySearch(in.held, s.to)
+	held := in.held[first:end]
+	for c := 0; len(held) > 0 && c < len(in.track.components); c++ {
 		own := in.track.part(rate, c)
-		for _, i := range in.held {
+		for _, i := range held {
 			own[i] = 0
 		}
 		for k, f := range in.near {
-			values, weight := in.track.part(f.values, c), weights[k]
-			for _, i := range in.held {
+			values, weight := in.track.part(f.values, c), in.weights[1][k]
+			for _, i := range held {
 				own[i] += weight * values[i]
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // A Plan says which part of a track to integrate.
@@ -87,6 +88,11 @@ func (t *Track) Run(ctx context.Context, plan Plan) (leg Leg, err error) {
 	}
 	if err != nil {
 		return leg, err
+	}
+	if t.size > 2*spanPoints {
+		pool := parallel.NewPool(t.problem.Threads)
+		t.stepper.employ(pool)
+		defer func() { t.stepper.employ(nil); pool.Close() }()
 	}
 	leg = Leg{First: plan.First, Values: make([][]float64, len(t.problem.Laws))}
 	for leg.Last = plan.First; leg.Last < begin; leg.Last++ {

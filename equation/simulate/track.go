@@ -33,6 +33,8 @@ type Bounded struct {
 	Scales []float64
 	// Tolerance is roughly the error to aim for, as a share of each field's variation.
 	Tolerance float64
+	// Threads caps the cores, and does not change the result. Zero means no cap.
+	Threads int
 }
 
 // A Track is a bounded problem on a lattice. It is not safe for concurrent use.

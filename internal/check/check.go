@@ -25,16 +25,17 @@ type checker struct {
 	// gauges has an entry for each equation.
 	gauges []gauge
 	// noise is the largest of the fields', as a share of its standard deviation.
-	noise float64
+	noise   float64
+	threads int
 }
 
 // Add sets an outcome's check, unless it has no equations or no fitted fields, and takes
 // [finding.Found] from equations that cannot be solved. budget is in the units of [simulate.Track.Work].
-func Add(ctx context.Context, outcome *finding.Outcome, data *dataset.Dataset, budget float64) error {
+func Add(ctx context.Context, outcome *finding.Outcome, data *dataset.Dataset, budget float64, threads int) error {
 	if len(outcome.Equations) == 0 || len(outcome.Fitted) != len(data.Experiments) {
 		return nil
 	}
-	c := checker{data: data, outcome: outcome}
+	c := checker{data: data, outcome: outcome, threads: threads}
 	if c.gauge(); c.noise <= faintNoise {
 		budget *= cleanBudget
 	}
@@ -136,7 +137,7 @@ func isFatal(status finding.CheckStatus) bool {
 
 // try holds a trial of some laws. What the simulator refuses is no error.
 func (c *checker) try(ctx context.Context, t *trial, laws []equation.Law) error {
-	problem := simulate.Bounded{Laws: laws, Box: t.box, Guide: c.outcome.Fitted[t.experiment], Tolerance: min(max(1e-3, c.noise/5), 0.05)}
+	problem := simulate.Bounded{Laws: laws, Box: t.box, Guide: c.outcome.Fitted[t.experiment], Tolerance: min(max(1e-3, c.noise/5), 0.05), Threads: c.threads}
 	for _, g := range c.gauges {
 		problem.Scales = append(problem.Scales, g.scale)
 	}

@@ -90,7 +90,7 @@ func TestStatuses(t *testing.T) {
 				t.Skip("slow under the race detector")
 			}
 			data, outcome := claim(t, c.name, c.equations, c.noise, c.sets...)
-			if err := Add(t.Context(), outcome, data, budget); err != nil {
+			if err := Add(t.Context(), outcome, data, budget, 0); err != nil {
 				t.Fatal(err)
 			}
 			check, fatal := outcome.Check, c.want == finding.BlowsUp || c.want == finding.IllPosed
@@ -111,7 +111,7 @@ func TestANoisyVelocityDoesNotSpoilAWave(t *testing.T) {
 	data, outcome := claim(t, "heat", "u_tt = u_xx", 0.03, "data.simulate={solution: {u: sin(x - t) + cos(2*x + 2*t)}, grid: {t: {to: 3, points: 100}, x: {to: 6, points: 40}}}")
 	grids, _ := data.Grids()
 	outcome.Fitted[0] = patchwork.New(data.Coordinates, data.Fields, func() []patchwork.Patch { return []patchwork.Patch{patchwork.Smooth(grids[0], []float64{2, 0.7})} })
-	if err := Add(t.Context(), outcome, data, 4*budget); err != nil || outcome.Check.Status != finding.Reproduces || outcome.Check.Errors[0].Share > 0.09 {
+	if err := Add(t.Context(), outcome, data, 4*budget, 0); err != nil || outcome.Check.Status != finding.Reproduces || outcome.Check.Errors[0].Share > 0.09 {
 		t.Errorf("got %+v and %v", outcome.Check, err)
 	}
 }
@@ -119,14 +119,14 @@ func TestANoisyVelocityDoesNotSpoilAWave(t *testing.T) {
 func TestTheVerdictAndTheSummaryHideNothing(t *testing.T) {
 	data, outcome := claim(t, "heat", "u_t = -0.5*u_xx", 0.05)
 	outcome.Verdict, outcome.Reason = finding.Ambiguous, "A rival fits."
-	if err := Add(t.Context(), outcome, data, budget); err != nil || !strings.Contains(outcome.Reason, "ill posed") || !strings.HasSuffix(outcome.Reason, ". A rival fits.") {
+	if err := Add(t.Context(), outcome, data, budget, 0); err != nil || !strings.Contains(outcome.Reason, "ill posed") || !strings.HasSuffix(outcome.Reason, ". A rival fits.") {
 		t.Errorf("with a rival, the reason is %q, with %v", outcome.Reason, err)
 	}
 	for _, understated := range []bool{false, true} {
 		if data, outcome = claim(t, "heat", "", 0.2); understated {
 			outcome.Noise[0].StdDev, outcome.Noise[0].Share = outcome.Noise[0].StdDev/2, 0.1
 		}
-		if err := Add(t.Context(), outcome, data, budget); err != nil || strings.Contains(outcome.Check.Summary, "above the noise") != understated {
+		if err := Add(t.Context(), outcome, data, budget, 0); err != nil || strings.Contains(outcome.Check.Summary, "above the noise") != understated {
 			t.Errorf("got %+v and %v", outcome.Check, err)
 		}
 	}
@@ -137,26 +137,26 @@ func TestDoubtAloneLeavesTheVerdict(t *testing.T) {
 		t.Skip("slow under the race detector")
 	}
 	data, outcome := claim(t, "heat", "", 0)
-	if err := Add(t.Context(), outcome, data, 10); err != nil || outcome.Verdict != finding.Found || outcome.Check.Status != finding.NotSimulated || outcome.Check.Simulated[0] != nil {
+	if err := Add(t.Context(), outcome, data, 10, 0); err != nil || outcome.Verdict != finding.Found || outcome.Check.Status != finding.NotSimulated || outcome.Check.Simulated[0] != nil {
 		t.Errorf("with no budget, got %+v and %v", outcome.Check, err)
 	}
 	// The true singularity is just after the record, and a coefficient that is 3% high brings it within.
 	data, outcome = claim(t, "lorenz", "x_t = 1.03*x^2", 0, series("1/(1 - t)", "0.99")...)
-	if err := Add(t.Context(), outcome, data, budget); err != nil || outcome.Verdict != finding.Found {
+	if err := Add(t.Context(), outcome, data, budget, 0); err != nil || outcome.Verdict != finding.Found {
 		t.Errorf("near a singularity, got %+v and %v", outcome.Check, err)
 	}
 	data, outcome = claim(t, "heat", "u_t = -0.01*u_xx", 0)
 	outcome.Equations[0].Terms[0].StdError = 0.01
-	if err := Add(t.Context(), outcome, data, budget); err != nil || outcome.Verdict != finding.Found || !strings.Contains(outcome.Check.Summary, marginal) {
+	if err := Add(t.Context(), outcome, data, budget, 0); err != nil || outcome.Verdict != finding.Found || !strings.Contains(outcome.Check.Summary, marginal) {
 		t.Errorf("with a sign in doubt, got %+v and %v", outcome.Check, err)
 	}
 	// Noise makes the fitted density negative in half of the empty space around a narrow pulse.
 	data, outcome = claim(t, "heat", "u_t = (u^2)_xx", 0.2, "data.simulate={solution: {u: 'let b = 1/(t + 1)^(1/3) - x^2/(12*(t + 1)); (b + abs(b))/2'}, grid: {t: {to: 3, points: 40}, x: {from: -90, to: 200, points: 1500}}}")
-	if err := Add(t.Context(), outcome, data, budget); err != nil || outcome.Verdict != finding.Found {
+	if err := Add(t.Context(), outcome, data, budget, 0); err != nil || outcome.Verdict != finding.Found {
 		t.Errorf("in a porous medium, got %+v and %v", outcome.Check, err)
 	}
 	data, outcome = claim(t, "lorenz", "x_t = -sqrt(x)", 0, series("1/(1 + t)", "4")...)
-	if err := Add(t.Context(), outcome, data, budget); err != nil || outcome.Verdict != finding.Found || outcome.Check.Status == finding.Reproduces {
+	if err := Add(t.Context(), outcome, data, budget, 0); err != nil || outcome.Verdict != finding.Found || outcome.Check.Status == finding.Reproduces {
 		t.Errorf("with the root of a negative number, got %+v and %v", outcome.Check, err)
 	}
 }
@@ -167,7 +167,7 @@ func TestCleanCanonicalCasesAreWithinOnePercent(t *testing.T) {
 	}
 	for _, name := range []string{"airy", "burgers-steep", "fisher", "kawahara", "kdv-fission", "swift-hohenberg"} {
 		data, outcome := claim(t, name, "", 0)
-		if err := Add(t.Context(), outcome, data, budget); err != nil || outcome.Check.Status != finding.Reproduces || outcome.Check.Errors[0].Share > 0.01 {
+		if err := Add(t.Context(), outcome, data, budget, 0); err != nil || outcome.Check.Status != finding.Reproduces || outcome.Check.Errors[0].Share > 0.01 {
 			t.Errorf("%s: got %+v and %v", name, outcome.Check, err)
 		}
 	}
@@ -176,25 +176,25 @@ func TestCleanCanonicalCasesAreWithinOnePercent(t *testing.T) {
 func TestEachExperimentHasItsOwnEquations(t *testing.T) {
 	data, outcome := claim(t, "heat", "", 0, "data.simulate.experiments=[{}, {equation: u_t = 3*u_xx}]")
 	faster, _ := equation.Parse("u_t = 3*u_xx", data.Fields, data.Coordinates)
-	if err := Add(t.Context(), outcome, data, budget); err != nil || outcome.Check.Status != finding.Departs || !strings.Contains(outcome.Check.Summary, "experiment 2") {
+	if err := Add(t.Context(), outcome, data, budget, 0); err != nil || outcome.Check.Status != finding.Departs || !strings.Contains(outcome.Check.Summary, "experiment 2") {
 		t.Errorf("with shared coefficients, got %+v and %v", outcome.Check, err)
 	}
 	outcome.Experiments = []finding.Experiment{{Equations: outcome.Equations}, {Equations: []equation.Equation{faster}}}
-	if err := Add(t.Context(), outcome, data, budget); err != nil || outcome.Check.Status != finding.Reproduces || outcome.Check.Errors[0].Share > 0.01 {
+	if err := Add(t.Context(), outcome, data, budget, 0); err != nil || outcome.Check.Status != finding.Reproduces || outcome.Check.Errors[0].Share > 0.01 {
 		t.Errorf("with their own, got %+v and %v", outcome.Check, err)
 	}
 }
 
 func TestTheOrderOfTheSamplesDoesNotMatter(t *testing.T) {
 	data, outcome := claim(t, "heat", "", 0.2)
-	_ = Add(t.Context(), outcome, data, budget)
+	_ = Add(t.Context(), outcome, data, budget, 0)
 	want, s := outcome.Check.Errors, data.Experiments[0].Samples[0]
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(s.Values), func(i, j int) {
 		for _, column := range [][]float64{s.Values, s.At[0], s.At[1]} {
 			column[i], column[j] = column[j], column[i]
 		}
 	})
-	if _ = Add(t.Context(), outcome, data, budget); !reflect.DeepEqual(outcome.Check.Errors, want) || len(want) == 0 {
+	if _ = Add(t.Context(), outcome, data, budget, 0); !reflect.DeepEqual(outcome.Check.Errors, want) || len(want) == 0 {
 		t.Errorf("got %v, want %v", outcome.Check.Errors, want)
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
