@@ -35,7 +35,7 @@ func (p *problem) pointwise(ctx context.Context, inWeakForm []library.Library) (
 			return finding.Outcome{}, err
 		}
 	}
-	return p.classical(ctx, p.libraries[0], regressions, sparsity.Stability{}, check)
+	return p.classical(ctx, p.libraries[0], regressions, sparsity.Stability{Pool: p.pool}, check)
 }
 
 // regressions returns, for each equation, a row for each term and then one for its left side.

@@ -158,7 +158,7 @@ func (c *contest) improve(ctx context.Context) (err error) {
 func (c *contest) propose(ctx context.Context, at *trial) (err error) {
 	x, y := linalg.Design(at.regression)
 	method := c.Method.Unfixed() // a penalty in the data's units means nothing on these rows
-	stability := sparsity.Stability{Blocks: blocks, MaxColumns: len(c.offer.Left)*c.lengths.Max + 2}
+	stability := sparsity.Stability{Blocks: blocks, MaxColumns: len(c.offer.Left)*c.lengths.Max + 2, Pool: c.pool}
 	c.selection, err = method.Proposer(stability, c.search.Costs).Select(ctx, x, y, c.rng)
 	c.selectedAt = at
 	return err

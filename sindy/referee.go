@@ -75,6 +75,7 @@ func (p *problem) integrate(l library.Library) (integrals *weak.Library, err err
 
 func (p *problem) newReferee(l library.Library, integrals *weak.Library) (*referee, error) {
 	r := referee{problem: p, offer: l, whole: integrals, lengths: judge.LengthsOf(l), search: judge.NewSearch(l)}
+	r.search.Pool = p.pool
 	plains, errs := []*plain{&r.sharp, &r.usual, &r.wide}, make([]error, 3)
 	regressions := [][]linalg.Matrix{regressionsOf(l, integrals, sharpBlur), regressionsOf(l, integrals, usualBlur), regressionsOf(l, integrals, wideBlur)}
 	p.pool.Run(len(plains), func(_, i int) {

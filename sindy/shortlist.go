@@ -18,7 +18,11 @@ func (r *referee) predict(at *trial, support sparsity.Support) judge.Candidate {
 // shortlist returns the likeliest masks that have had no trial, as predicted at one and relative to it.
 func (r *referee) shortlist(at *trial, league sparsity.Search, starts []sparsity.Support, length int) (list []judge.Candidate) {
 	revised := make([][]sparsity.Candidate, len(r.offer.Left))
-	r.pool.Run(len(revised), func(_, e int) { revised[e] = r.revise(at, e, league, starts, length+len(r.trials)) })
+	r.pool.Run(len(revised), func(worker, e int) {
+		own := league
+		own.Pool = r.pool.Within(worker)
+		revised[e] = r.revise(at, e, own, starts, length+len(r.trials))
+	})
 	found := slices.Concat(revised...)
 	slices.SortStableFunc(found, func(a, b sparsity.Candidate) int { return cmp.Compare(a.Score, b.Score) })
 	found = slices.DeleteFunc(found, func(k sparsity.Candidate) bool { return r.trialOf(k.Support) != nil })

@@ -96,7 +96,7 @@ func (p *problem) solve(ctx context.Context) (finding.Outcome, error) {
 	outcome := c.judge()
 	if classical {
 		// Neighbouring test functions overlap, so they are resampled together.
-		outcome, err = p.classical(ctx, c.offer, regressionsOf(c.offer, c.whole, usualBlur), sparsity.Stability{Blocks: blocks}, outcome)
+		outcome, err = p.classical(ctx, c.offer, regressionsOf(c.offer, c.whole, usualBlur), sparsity.Stability{Blocks: blocks, Pool: p.pool}, outcome)
 	}
 	return p.withLeftOut(outcome, c.offer), err
 }

@@ -20,6 +20,7 @@ type differences struct {
 	interval
 	laws     []latticeLaw
 	operands []*operand
+	products []product
 	// ripple is a difference that leaves the shortest wave as it is, and a smooth field next to nothing.
 	ripple []float64
 	// damping is the rate at which ripples along each coordinate are removed. The edges
@@ -33,8 +34,17 @@ type differences struct {
 // A latticeLaw gives the rate of change of one component.
 type latticeLaw struct {
 	field, component int
-	inputs           [][]float64
-	partials         []partial
+	// The right side is the sum of each coefficient times a term's values.
+	coefficients []float64
+	terms        [][]float64
+	partials     []partial
+}
+
+// A product is a term of the laws that is no operand itself.
+type product struct {
+	formula *equation.Expression
+	inputs  [][]float64
+	values  []float64
 	// evaluators has one for each worker.
 	evaluators []spanEvaluator
 }
@@ -65,7 +75,14 @@ func newDifferences(t *Track) *differences {
 	d := &differences{track: t, damping: make([]float64, len(t.Grid)), scratch: make([]float64, t.size)}
 	d.ripple = d.difference(2*t.halo, math.Pow(-0.25, float64(t.halo)))
 	for f, law := range t.problem.Laws {
-		l := latticeLaw{field: f, inputs: d.inputsOf(law.RHS)}
+		l := latticeLaw{field: f}
+		terms, rest := law.RHS.Expand()
+		for _, s := range terms {
+			l.coefficients, l.terms = append(l.coefficients, s.Coefficient), append(l.terms, d.valuesOf(s.Term.Expression()))
+		}
+		if rest != nil {
+			l.coefficients, l.terms = append(l.coefficients, 1), append(l.terms, d.valuesOf(rest))
+		}
 		l.component, _ = t.component(equation.D(law.LHS.Field, equation.Time, len(law.LHS.Along)-1))
 		for _, v := range law.RHS.Variables() {
 			p := partial{of: d.operand(v)}
@@ -98,6 +115,19 @@ func (d *differences) inputsOf(formula *equation.Expression) (inputs [][]float64
 		inputs = append(inputs, d.operand(v).values)
 	}
 	return inputs
+}
+
+// valuesOf returns where a term's values will be, which laws share.
+func (d *differences) valuesOf(formula *equation.Expression) []float64 {
+	inputs, name := d.inputsOf(formula), formula.String()
+	if len(inputs) == 1 && formula.Variables()[0].String() == name {
+		return inputs[0]
+	}
+	if at := slices.IndexFunc(d.products, func(p product) bool { return p.formula.String() == name }); at >= 0 {
+		return d.products[at].values
+	}
+	d.products = append(d.products, product{formula: formula, inputs: inputs, values: make([]float64, d.track.size)})
+	return d.products[len(d.products)-1].values
 }
 
 // operand finds a variable, or adds it.

@@ -17,7 +17,7 @@ type span struct{ from, to int }
 
 func (s span) of(values []float64) []float64 { return values[s.from:s.to] }
 
-// A spanEvaluator is one worker's copy of a law, with room for a span of its inputs.
+// A spanEvaluator is one worker's copy of a formula, with room for a span of its inputs.
 type spanEvaluator struct {
 	*equation.Evaluator
 	inputs [][]float64
@@ -26,9 +26,9 @@ type spanEvaluator struct {
 // employ shares the spans among a pool's workers from now on. It may be nil.
 func (d *differences) employ(pool *parallel.Pool) {
 	d.pool = pool
-	for f := range d.laws {
-		for law := &d.laws[f]; len(law.evaluators) < pool.Workers(); {
-			law.evaluators = append(law.evaluators, spanEvaluator{d.track.problem.Laws[f].RHS.Evaluator(), slices.Clone(law.inputs)})
+	for i := range d.products {
+		for p := &d.products[i]; len(p.evaluators) < pool.Workers(); {
+			p.evaluators = append(p.evaluators, spanEvaluator{p.formula.Evaluator(), slices.Clone(p.inputs)})
 		}
 	}
 }
@@ -106,13 +106,22 @@ func (d *differences) rate(dst, state []float64, time float64) {
 func (d *differences) spanRate(dst, state []float64, time float64, s span, worker int) {
 	t := d.track
 	d.prepare(state, time, s)
-	for f := range d.laws {
-		law := &d.laws[f]
-		own := law.evaluators[worker]
-		for v, values := range law.inputs {
+	for i := range d.products {
+		p := &d.products[i]
+		own := p.evaluators[worker]
+		for v, values := range p.inputs {
 			own.inputs[v] = s.of(values)
 		}
-		if own.Eval(s.of(t.part(dst, law.component)), own.inputs); law.component != law.field {
+		own.Eval(s.of(p.values), own.inputs)
+	}
+	for f := range d.laws {
+		law := &d.laws[f]
+		sum := s.of(t.part(dst, law.component))
+		clear(sum)
+		for i, values := range law.terms {
+			floats.AddScaled(sum, law.coefficients[i], s.of(values))
+		}
+		if law.component != law.field {
 			copy(s.of(t.part(dst, law.field)), s.of(t.part(state, law.component)))
 		}
 	}

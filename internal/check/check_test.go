@@ -199,7 +199,7 @@ func TestTheOrderOfTheSamplesDoesNotMatter(t *testing.T) {
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := Add(cancelled, outcome, data, budget); !errors.Is(err, context.Canceled) {
+	if err := Add(cancelled, outcome, data, budget, 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("when cancelled, got %v", err)
 	}
 }
@@ -209,7 +209,7 @@ func BenchmarkCheck(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			data, outcome := claim(b, name, "", 0.02)
 			for b.Loop() {
-				if err := Add(b.Context(), outcome, data, budget); err != nil {
+				if err := Add(b.Context(), outcome, data, budget, 0); err != nil {
 					b.Fatal(err)
 				}
 			}

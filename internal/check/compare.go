@@ -10,6 +10,7 @@ import (
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // enoughSamples of a field give the error to within 2% of itself.
@@ -98,16 +99,26 @@ type triple struct{ data, fit, simulation float64 }
 
 // compare measures each field's simulation against the data.
 func (c *checker) compare(simulated []finding.Fields, trials []*trial) (found []finding.SimulationError, err error) {
-	for _, g := range c.gauges {
+	pool := parallel.NewPool(c.threads)
+	defer pool.Close()
+	// Picking takes a pass over all the samples.
+	picked := parallel.Map(pool, c.gauges, func(g gauge) []dataset.Samples {
+		each := make([]dataset.Samples, len(c.data.Experiments))
+		for e, experiment := range c.data.Experiments {
+			if box, share := freeBox(trials, e); box != nil {
+				all := experiment.Samples[g.field]
+				each[e] = some(all, enoughSamples*float64(len(all.Values))/float64(c.data.Count(g.field))/share, box)
+			}
+		}
+		return each
+	})
+	for k, g := range c.gauges {
 		var triples []triple
 		d, count := equation.Derivative{Field: c.data.Fields[g.field]}, float64(c.data.Count(g.field))
-		for e, experiment := range c.data.Experiments {
-			box, share := freeBox(trials, e)
-			if box == nil {
+		for e, samples := range picked[k] {
+			if len(samples.Values) == 0 {
 				continue
 			}
-			all := experiment.Samples[g.field]
-			samples := some(all, enoughSamples*float64(len(all.Values))/count/share, box)
 			fit, err := c.outcome.Fitted[e].At(d, samples.At)
 			if err != nil {
 				return nil, err

@@ -31,14 +31,10 @@ func (r Run) fieldFigure(tracks []track, snapshots int) *figure {
 	var grid [][]*chart.Panel
 	slab := false
 	for _, t := range tracks {
-		var ranges []chart.Range
-		for _, at := range t.At {
-			ranges = append(ranges, chart.RangeOf(at))
-		}
 		var views []view
 		var ends []float64
 		for _, share := range snapshotShares[snapshots] {
-			v := r.newView(t, ranges, share, side)
+			v := r.newView(t, share, side)
 			samples, fit := bulk(v.samples.Values), chart.RangeOf(v.fit)
 			views, ends, slab = append(views, v), append(ends, samples.Low, samples.High, fit.Low, fit.High), slab || v.slab
 		}
@@ -81,23 +77,23 @@ func withoutEmptyColumns(rows [][]*chart.Panel) (panels []*chart.Panel, columns 
 }
 
 // newView holds time, if it is not in the plane, at some share of the way through the record, and any third direction in the middle.
-func (r Run) newView(t track, ranges []chart.Range, share float64, side int) view {
+func (r Run) newView(t track, share float64, side int) view {
 	v := view{track: t, across: 1, up: 0, side: side}
-	if len(ranges) > 2 {
+	if len(t.At) > 2 {
 		v.up = 2
 	}
-	v.x, v.y = ranges[v.across], ranges[v.up]
-	axes, held := make([][]float64, len(ranges)), map[int]float64{}
+	v.x, v.y = t.extents[v.across].Range, t.extents[v.up].Range
+	axes, held := make([][]float64, len(t.At)), map[int]float64{}
 	v.place = t.experiment
-	for c, span := range ranges {
+	for c, span := range t.extents {
 		if c == v.across || c == v.up {
-			axes[c] = centres(span, side)
+			axes[c] = centres(span.Range, side)
 			continue
 		}
-		held[c], share = nearest(t.At[c], span, share), 0.5
-		axes[c], v.place = []float64{held[c]}, listed(v.place, r.stated(c, held[c], span))
+		held[c], share = t.nearest(c, share), 0.5
+		axes[c], v.place = []float64{held[c]}, listed(v.place, r.stated(c, held[c], span.Range))
 	}
-	v.samples, v.slab = v.slice(held, ranges)
+	v.samples, v.slab = v.slice(held)
 	v.samples = v.thinned(v.samples, side)
 	if x, _ := v.lattice(v.samples); x == nil { // a dot takes more of the page than a cell
 		v.samples = v.thinned(v.samples, side*2/3)
@@ -121,13 +117,16 @@ func transposed(square []float64, side int) []float64 {
 }
 
 // slice returns the samples at some coordinates' values or, if they are too few to see a field in, those in a slab around them.
-func (v view) slice(held map[int]float64, ranges []chart.Range) (s dataset.Samples, slab bool) {
+func (v view) slice(held map[int]float64) (s dataset.Samples, slab bool) {
 	const enough, wanted, thickest = 100, 500, 0.2
 	cut := func(share float64) dataset.Samples {
 		s := v.Samples
-		for c, span := range ranges {
-			if value, ok := held[c]; ok {
-				s = within(s, c, chart.Range{Low: value - share*span.Width()/2, High: value + share*span.Width()/2})
+		for c, span := range v.extents {
+			value, ok := held[c]
+			if near := (chart.Range{Low: value - share*span.Width()/2, High: value + share*span.Width()/2}); ok && c == 0 {
+				s = v.during(near)
+			} else if ok {
+				s = within(s, c, near)
 			}
 		}
 		return s
@@ -177,10 +176,10 @@ func (r Run) profileFigure(tracks []track) *figure {
 	}
 	var panels []*chart.Panel
 	for _, t := range tracks {
-		times, line := chart.RangeOf(t.At[0]), chart.RangeOf(t.At[1])
+		times, line := t.extents[0].Range, t.extents[1].Range
 		for _, share := range snapshotShares[3] {
-			time := nearest(t.At[0], times, share)
-			s := spread(within(t.Samples, 0, chart.Range{Low: time, High: time}), most)
+			time := t.nearest(0, share)
+			s := spread(t.during(chart.Range{Low: time, High: time}), most)
 			if len(s.Values) < fewest {
 				return nil
 			}

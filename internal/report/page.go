@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/deepmod-go/deepmod"
+	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/equation/export"
 	"github.com/deepmod-go/deepmod/finding"
@@ -181,19 +182,20 @@ func (p page) VariableRows() list[variableRow] {
 		rows = append(rows, variableRow{name, role, p.Data.Units[name], placed(r.Low, r), placed(r.High, r), samples})
 	}
 	for c, name := range p.Data.Coordinates {
-		low, high := p.Data.Range(c)
-		add(name, []string{"time", "space"}[min(c, 1)], chart.Range{Low: low, High: high}, 0)
+		add(name, []string{"time", "space"}[min(c, 1)], p.extents.over(p.Data, func(_ int, s dataset.Samples) []float64 { return s.At[c] }), 0)
 	}
 	for f, name := range p.Data.Fields {
-		var values [][]float64
-		for _, e := range p.Data.Experiments {
-			values = append(values, e.Samples[f].Values)
-		}
+		values := p.extents.over(p.Data, func(field int, s dataset.Samples) []float64 {
+			if field != f {
+				return nil
+			}
+			return s.Values
+		})
 		role := "field"
 		if slices.Contains(p.Data.Inputs, name) {
 			role = "known input"
 		}
-		add(name, role, chart.RangeOf(values...), p.Data.Count(f))
+		add(name, role, values, p.Data.Count(f))
 	}
 	return startOf(rows, maxItems)
 }

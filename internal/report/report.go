@@ -29,6 +29,8 @@ type Run struct {
 	History []deepmod.Progress
 	// Threads caps the cores that draw. Zero means no cap.
 	Threads int
+
+	extents extents
 }
 
 // A Report is the contents of a run's page, and of its figures' files by their names.
@@ -60,10 +62,13 @@ func present(figures ...*figure) []*figure {
 
 // Make draws a run's figures and sets its page.
 func Make(run Run) (Report, error) {
+	pool := parallel.NewPool(run.Threads)
+	defer pool.Close()
+	run.extents = extentsOf(run.Data, pool)
 	p := page{Run: run, PathFigures: present(run.pathFigure()), HistoryFigures: present(run.historyFigure())}
 	p.DataFigures, p.LeftOut = run.dataFigures()
 	figures := slices.Concat(p.DataFigures, p.PathFigures, p.HistoryFigures)
-	drawAll(figures, run.Threads)
+	drawAll(figures, pool)
 
 	report := Report{Figures: map[string][]byte{}}
 	for _, f := range figures {
@@ -80,7 +85,7 @@ func Make(run Run) (Report, error) {
 	return report, err
 }
 
-func drawAll(figures []*figure, threads int) {
+func drawAll(figures []*figure, pool *parallel.Pool) {
 	var tasks []func()
 	for _, f := range figures {
 		f.Drawn = make([]string, len(f.Panels))
@@ -88,8 +93,6 @@ func drawAll(figures []*figure, threads int) {
 			tasks = append(tasks, func() { f.Drawn[i] = f.PanelSVG(i) })
 		}
 	}
-	pool := parallel.NewPool(threads)
-	defer pool.Close()
 	pool.Run(len(tasks), func(_, task int) { tasks[task]() })
 }
 

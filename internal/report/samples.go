@@ -102,17 +102,6 @@ func (p plane) show(panel *chart.Panel, s dataset.Samples, values []float64) {
 	panel.Cells(x, y, cells)
 }
 
-// nearest returns the value that is nearest to some share of the way through a range.
-func nearest(values []float64, r chart.Range, share float64) float64 {
-	target, best := r.Low+share*r.Width(), values[0]
-	for _, v := range values {
-		if math.Abs(v-target) < math.Abs(best-target) {
-			best = v
-		}
-	}
-	return best
-}
-
 // bulk is the range of the finite values, but for the hundredth at each end.
 func bulk(values []float64) chart.Range {
 	sorted := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !isFinite(v) })

@@ -25,7 +25,7 @@ func (r Run) seriesFigures(experiments [][]track, rows int) []*figure {
 		times := [][]float64{centres(window, count)}
 		var states []state
 		for _, t := range tracks {
-			s := spread(within(t.Samples, 0, window), count)
+			s := spread(t.during(window), count)
 			own := state{r.courseOf(t, t.field, times), s.At[0]}
 			own.samples = s.Values
 			curves := against(course{r.label(equation.Time), s.At[0], times[0], times[0]}, own.course)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -21,6 +22,8 @@ const maxRows = 12
 type track struct {
 	dataset.Samples
 	field equation.Derivative
+	// extents has those of the coordinates.
+	extents []extent
 	// experiment names it, if there are several.
 	experiment        string
 	isInput           bool
@@ -41,10 +44,44 @@ func (r Run) tracks(experiment int) (tracks []track) {
 			t.simulated = r.Check.Simulated[experiment]
 		}
 		if len(samples.Values) > 0 && len(tracks) < maxRows {
+			for _, at := range samples.At {
+				t.extents = append(t.extents, r.extents.of(at))
+			}
 			tracks = append(tracks, t)
 		}
 	}
 	return tracks
+}
+
+// nearest returns the value of a coordinate that is nearest to some share of the way through its range.
+func (t track) nearest(coordinate int, share float64) float64 {
+	values, e := t.At[coordinate], t.extents[coordinate]
+	target := e.Low + share*e.Width()
+	if e.rising {
+		next, _ := slices.BinarySearch(values, target)
+		values = values[max(next-1, 0):min(next+1, len(values))]
+	}
+	best := values[0]
+	for _, v := range values {
+		if math.Abs(v-target) < math.Abs(best-target) {
+			best = v
+		}
+	}
+	return best
+}
+
+// during returns the samples within a range of time.
+func (t track) during(r chart.Range) dataset.Samples {
+	if !t.extents[0].rising {
+		return within(t.Samples, 0, r)
+	}
+	from, _ := slices.BinarySearch(t.At[0], r.Low)
+	to := from + sort.Search(len(t.Values)-from, func(i int) bool { return t.At[0][from+i] > r.High })
+	part := dataset.Samples{Values: t.Values[from:to]}
+	for _, at := range t.At {
+		part.At = append(part.At, at[from:to])
+	}
+	return part
 }
 
 // onGrid is nil if the fields have no value on the grid.

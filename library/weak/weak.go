@@ -154,13 +154,9 @@ func (l *Library) integrate() {
 	}
 }
 
-// eachPatch runs a job for the patches side by side. A lone one in a plane or a volume has work for every core, and gets the pool.
+// eachPatch runs a job for the patches side by side. Its pool has the cores that are left over.
 func (l *Library) eachPatch(job func(i int, pool *parallel.Pool)) {
-	if len(l.patches) == 1 && len(l.problem.Coordinates) > 2 {
-		job(0, l.pool)
-	} else {
-		l.pool.Run(len(l.patches), func(_, i int) { job(i, nil) })
-	}
+	l.pool.Run(len(l.patches), func(worker, i int) { job(i, l.pool.Within(worker)) })
 }
 
 // Tests counts the test functions.
