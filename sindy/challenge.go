@@ -91,20 +91,22 @@ func (c *contest) unrelated(best *trial, league sparsity.Search) (fits []sparsit
 	return fits
 }
 
-// pursue follows a mask, unless a heat knocks it out.
+// pursue tries a mask and follows it, unless a heat knocks it out.
 func (c *contest) pursue(ctx context.Context, best *trial, fit sparsity.Fit) error {
-	out, err := c.knockedOut(ctx, fit)
-	if err == nil && !out {
-		_, err = c.follow(ctx, best, fit)
+	if out, err := c.knockedOut(ctx, fit); out || err != nil {
+		return err
 	}
-	return err
+	t, err := c.try(fit)
+	if err != nil {
+		return err
+	}
+	return c.follow(ctx, best, t)
 }
 
-// follow tries a mask, and takes steps for as long as it gains fast on the best one.
-func (c *contest) follow(ctx context.Context, best *trial, fit sparsity.Fit) (*trial, error) {
-	t, err := c.try(fit)
+// follow takes a trial's steps for as long as it gains fast on the best one.
+func (c *contest) follow(ctx context.Context, best, t *trial) (err error) {
 	for err == nil && c.canStep(t) && c.chi2(t)-4*c.gain(t) < c.chi2(best)+c.luck() {
 		err = cmp.Or(ctx.Err(), c.step(t))
 	}
-	return t, err
+	return err
 }

@@ -33,15 +33,21 @@ func (c *contest) knockedOut(ctx context.Context, fit sparsity.Fit) (bool, error
 	if len(best.Support.Without(fit.Support...)) == 0 { // the leader's own trial shows what further terms would gain
 		return true, nil
 	}
-	leader, err := h.trialOf(best.Support), error(nil)
-	if leader == nil {
-		if leader, err = h.try(best.Fit); err != nil {
-			return false, err
-		}
-	}
-	t, err := h.follow(ctx, leader, fit)
+	leader, err := h.entry(best.Fit)
 	if err != nil {
 		return false, err
 	}
-	return min(h.chi2(t)-h.chi2(leader), h.score(t)-h.score(leader))-h.gain(t) > h.luck(), nil
+	t, err := h.entry(fit)
+	if err == nil {
+		err = h.follow(ctx, leader, t)
+	}
+	return err == nil && min(h.chi2(t)-h.chi2(leader), h.score(t)-h.score(leader))-h.gain(t) > h.luck(), err
+}
+
+// entry returns a mask's trial, and makes one only if it has none.
+func (c *contest) entry(fit sparsity.Fit) (*trial, error) {
+	if t := c.trialOf(fit.Support); t != nil {
+		return t, nil
+	}
+	return c.try(fit)
 }

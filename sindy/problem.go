@@ -92,10 +92,12 @@ func newProblem(data *dataset.Dataset, settings Settings, pool *parallel.Pool) (
 
 // restart drops all that rests on the noise.
 func (p *problem) restart() {
-	grids, noise := p.grids, slices.Clone(p.noise)
+	grids, noise, threads := p.grids, slices.Clone(p.noise), p.Threads
 	p.latest, p.held, p.features = nil, map[int]*contest{}, sync.OnceValue(func() (features [][]float64) {
+		pool := parallel.NewPool(threads) // the fitted fields may ask after the problem's own has closed
+		defer pool.Close()
 		for _, g := range grids {
-			features = append(features, spectrum.Features(g, noise))
+			features = append(features, spectrum.FeaturesOn(pool, g, noise))
 		}
 		return features
 	})

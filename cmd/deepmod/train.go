@@ -133,7 +133,11 @@ func (c *trainCommand) deliver(env *environment, folder string, p problem, resul
 		return fmt.Errorf("the result was not saved: %w", saveErr)
 	}
 	env.say("Saved in %s", path)
-	fieldsErr, reportErr := saveFields(folder, result), saveReport(folder, p, result, history)
+	// The fields of a large grid keep the disk busy for as long as the report takes.
+	saved := make(chan error, 1)
+	go func() { saved <- saveFields(folder, result) }()
+	reportErr := saveReport(folder, p, result, history)
+	fieldsErr := <-saved
 	if reportErr == nil {
 		env.say("Report: %s", filepath.Join(folder, report.PageName))
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/deepmod-go/deepmod/dataset"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library/stencil"
 )
 
@@ -32,14 +33,17 @@ func lines(g dataset.Grid, field, axis int) [][]float64 {
 
 // Features returns, for each axis, half of the shortest wavelength that stands out
 // from the noise in some field, in points.
-func Features(g dataset.Grid, noises []Noise) []float64 {
+func Features(g dataset.Grid, noises []Noise) []float64 { return FeaturesOn(nil, g, noises) }
+
+// FeaturesOn is [Features] on a pool's cores, with the same result.
+func FeaturesOn(pool *parallel.Pool, g dataset.Grid, noises []Noise) []float64 {
 	var noise []float64
 	for _, n := range noises {
 		noise = append(noise, n.Variance)
 	}
 	rough := make([]float64, len(g.Axes))
 	for axis := range rough {
-		rough[axis] = feature(g, axis, noise)
+		rough[axis] = feature(pool, g, axis, noise)
 	}
 	// A feature that lasts, such as a front, stands out further in a mean along the other axes.
 	features := slices.Clone(rough)
@@ -50,15 +54,15 @@ func Features(g dataset.Grid, noises []Noise) []float64 {
 		}
 		runs[axis] = 1
 		if slices.Max(runs) > 1 {
-			means, count := averaged(g, runs)
-			features[axis] = min(rough[axis], feature(means, axis, floats.ScaleTo(make([]float64, len(noise)), 1/float64(count), noise)))
+			means, count := averaged(pool, g, runs)
+			features[axis] = min(rough[axis], feature(pool, means, axis, floats.ScaleTo(make([]float64, len(noise)), 1/float64(count), noise)))
 		}
 	}
 	return features
 }
 
 // averaged returns the means of boxes that have some points along each axis, and counts a box's points.
-func averaged(g dataset.Grid, runs []int) (means dataset.Grid, count int) {
+func averaged(pool *parallel.Pool, g dataset.Grid, runs []int) (means dataset.Grid, count int) {
 	boxes, count := make([]stencil.Stencil, len(runs)), 1
 	for axis, run := range runs {
 		weights := slices.Repeat([]float64{1 / float64(run)}, run)
@@ -68,16 +72,14 @@ func averaged(g dataset.Grid, runs []int) (means dataset.Grid, count int) {
 		}
 		means.Axes = append(means.Axes, stencil.Apply(g.Axes[axis], boxes[axis]))
 	}
-	for _, values := range g.Fields {
-		means.Fields = append(means.Fields, stencil.Apply(values, boxes...))
-	}
+	means.Fields = parallel.Map(pool, g.Fields, func(values []float64) []float64 { return stencil.Apply(values, boxes...) })
 	return means, count
 }
 
-func feature(g dataset.Grid, axis int, noise []float64) float64 {
-	n := fastLength(len(g.Axes[axis]))
-	transform, waves, modes := fourier.NewQuarterWaveFFT(n), make([]float64, n), 1
-	for field, variance := range noise {
+func feature(pool *parallel.Pool, g dataset.Grid, axis int, noise []float64) float64 {
+	n, modes := fastLength(len(g.Axes[axis])), make([]int, len(noise))
+	pool.Run(len(noise), func(_, field int) {
+		transform, waves := fourier.NewQuarterWaveFFT(n), make([]float64, n)
 		power, picked := make([]float64, n), lines(g, field, axis)
 		for _, line := range picked {
 			// This is the cosine transform, which needs no period.
@@ -85,9 +87,9 @@ func feature(g dataset.Grid, axis int, noise []float64) float64 {
 				power[k] += wave * wave / float64(8*n*len(picked))
 			}
 		}
-		modes = max(modes, corner(power, variance, len(picked)))
-	}
-	return float64(n) / float64(modes)
+		modes[field] = corner(power, noise[field], len(picked))
+	})
+	return float64(n) / float64(max(slices.Max(modes), 1))
 }
 
 // corner returns the last mode that is worth having, in a power spectrum that is

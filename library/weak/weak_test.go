@@ -99,7 +99,9 @@ func onUnevenGrid(t *testing.T, noise float64, rng *rand.Rand, more ...string) *
 	for _, term := range parse(t, fields, append([]string{"u_xx", "u*u_x", "u_xxxx"}, more...)...) {
 		terms.Columns = append(terms.Columns, library.Column{Term: term})
 	}
-	l, err := New(Problem{[]dataset.Grid{g}, fields, coordinates, terms, []spectrum.Noise{{Variance: noise * noise}}, []float64{1e-12}}, nil)
+	l, err := New(Problem{
+		Grids: []dataset.Grid{g}, Fields: fields, Coordinates: coordinates, Library: terms, Noise: []spectrum.Noise{{Variance: noise * noise}}, Error: []float64{1e-12},
+	}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
