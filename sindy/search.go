@@ -13,8 +13,12 @@ import (
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
-// maxUnknowns is the most columns that the likelihood is worked out for. More are narrowed down.
-const maxUnknowns = 1000
+const (
+	// maxUnknowns is the most columns that the likelihood is worked out for. More are narrowed down.
+	maxUnknowns = 1000
+	// A mask that leaves less than this share of its left sides is no imitation of transport terms, and spares their cost.
+	beyondImitation = 1e-4
+)
 
 // search tries the libraries of [problem.inWeakForm], and then lets one of each order in time grow,
 // until one is promising. It returns the contest that stands.
@@ -26,14 +30,16 @@ func (p *problem) search(ctx context.Context, libraries []library.Library) (*con
 		case i > 0 && errors.Is(err, fault.ErrInput): // the grid is too small for it
 		case err != nil:
 			return nil, err
-		case c.promising() && (len(p.coordinates) > 1 || c.linear()):
-			return c, nil
-		case c.promising():
+		case c.promising() && len(p.coordinates) == 1 && !c.linear():
 			// A few powers imitate a sine too well to take them on trust, and a time series is cheap.
 			return c.evolve(ctx)
-		case len(contests) == 0 || !slices.EqualFunc(c.offer.Left, contests[len(contests)-1].offer.Left, equation.Derivative.Equal):
+		case c.promising() && (!widens(libraries, i+1) || c.unexplained(c.best().at) < beyondImitation):
+			return c, nil
+		case !widens(libraries, i) || len(contests) == 0:
 			contests = append(contests, c)
-		case c.shortfall() < contests[len(contests)-1].shortfall()/2: // with the transport terms
+		case contests[len(contests)-1].promising():
+			return contests[len(contests)-1], nil
+		case c.shortfall() < contests[len(contests)-1].shortfall()/2:
 			contests[len(contests)-1] = c
 		}
 	}
@@ -45,20 +51,44 @@ func (p *problem) search(ctx context.Context, libraries []library.Library) (*con
 	return contests[0], nil
 }
 
-// holdOnce returns the contest on one of the libraries, which is held only the first time.
-func (p *problem) holdOnce(ctx context.Context, libraries []library.Library, i int) (c *contest, err error) {
-	if p.held[i] == nil {
-		p.held[i], err = p.holdNarrowed(ctx, libraries[i])
-	}
-	return p.held[i], err
+// widens reports whether a library is the one before it with its transport terms.
+func widens(libraries []library.Library, i int) bool {
+	return i > 0 && i < len(libraries) && slices.EqualFunc(libraries[i].Left, libraries[i-1].Left, equation.Derivative.Equal)
 }
 
-func (p *problem) holdNarrowed(ctx context.Context, l library.Library) (*contest, error) {
-	narrowed, err := p.narrow(ctx, l, maxUnknowns/len(l.Left))
+// holdOnce returns the contest on one of the libraries, which is held only the first time.
+func (p *problem) holdOnce(ctx context.Context, libraries []library.Library, i int) (*contest, error) {
+	if c := p.held[i]; c != nil {
+		return c, nil
+	}
+	l, err := p.narrow(ctx, libraries[i], maxUnknowns/len(libraries[i].Left))
 	if err != nil {
 		return nil, err
 	}
-	return p.hold(ctx, narrowed)
+	var entrants []sparsity.Fit
+	if before := p.held[i-1]; before != nil && widens(libraries, i) && before.promising() {
+		l = l.With(before.offer.Only(before.best().Support).Columns...)
+		entrants = append(entrants, before.bestIn(l))
+	}
+	c, err := p.hold(ctx, l, entrants...)
+	if err == nil {
+		p.held[i] = c
+	}
+	return c, err
+}
+
+// bestIn returns the best mask as one of a library that has its columns, in any order.
+func (c *contest) bestIn(l library.Library) (fit sparsity.Fit) {
+	best := c.best()
+	places := make([]int, len(best.Support))
+	for i, j := range best.Support {
+		places[i] = l.Find(c.offer.Columns[j])
+	}
+	fit.Support = fit.Support.With(places...)
+	for _, place := range fit.Support {
+		fit.Coefficients = append(fit.Coefficients, best.Coefficients[slices.Index(places, place)])
+	}
+	return fit
 }
 
 // promising reports whether the best mask is short and fits.
@@ -108,8 +138,7 @@ func (c *contest) evolve(ctx context.Context) (*contest, error) {
 		var next *contest
 		if err == nil {
 			wide := parent.offer.With(narrowed.Columns...)
-			// Columns join at the end of their equations, so a mask keeps its order.
-			next, err = c.hold(ctx, wide, sparsity.Fit{Support: wide.Places(parent.offer.Only(best.Support)), Coefficients: best.Coefficients})
+			next, err = c.hold(ctx, wide, parent.bestIn(wide))
 		}
 		if errors.Is(err, fault.ErrInput) { // the grid is too small for them
 			break
