@@ -55,7 +55,9 @@ func (p *problem) hold(ctx context.Context, l library.Library, entrants ...spars
 		if err := c.heat().run(ctx, entrants...); err != nil || c.heat().hopeless() {
 			return c.heat(), err
 		}
-		entrants = append([]sparsity.Fit{c.heat().best().Fit}, entrants...)
+		if winner := c.heat().best(); c.heat().fits(winner) {
+			entrants = append([]sparsity.Fit{winner.Fit}, entrants...)
+		}
 	}
 	if err = c.run(ctx, entrants...); err != nil || !c.fits(c.best()) {
 		return c, err
@@ -92,6 +94,9 @@ func (c *contest) run(ctx context.Context, entrants ...sparsity.Fit) error {
 	}
 	if best := c.best(); c.excess(best.misfit()) == 0 && best.surcharge == 0 && c.search.Longest(best.Support) <= c.lengths.Short && len(c.twins[best]) == 0 {
 		return nil
+	}
+	if c.isHeat() { // its steps are cheap
+		c.steps = 0
 	}
 	return c.compete(ctx, c.sharp.guess(c.search, 0.002), c.sharp.guess(c.search, 0.02), c.usual.guess(c.search, 0.002), c.usual.guess(c.search, 0.05),
 		c.wide.guess(c.search, 0.005), c.wide.guess(c.search, 0.15))
@@ -137,6 +142,8 @@ func (c *contest) improve(ctx context.Context) (err error) {
 			return c.steps < maxSteps && c.canStep(t) && c.score(t)-c.gain(t) < c.score(best)+margin
 		})
 		switch {
+		case hopeful >= 0 && c.isHeat() && !c.fits(best): // on little data, predictions at a wrong mask are worth little
+			err = c.step(c.trials[hopeful])
 		case len(next) > 0 && next[0].Score < -margin:
 			_, err = c.try(next[0].Fit)
 		case c.canStep(best):

@@ -2,6 +2,7 @@ package sindy
 
 import (
 	"context"
+	"slices"
 
 	"github.com/deepmod-go/deepmod/sparsity"
 )
@@ -9,9 +10,11 @@ import (
 // Where the likelihood is slow to work out, masks first run in a heat: a contest on a glimpse of the data.
 // A misfit that shows there can only be plainer in the whole, so a heat may rule out, but never decides for.
 
+func (r *referee) isHeat() bool { return r.integrals != r.whole }
+
 // newHeat returns nil if the likelihood is quick enough without one.
 func (r *referee) newHeat() *contest {
-	if r.integrals != r.whole {
+	if r.isHeat() {
 		return nil
 	}
 	glimpse := r.whole.Glimpse()
@@ -21,8 +24,11 @@ func (r *referee) newHeat() *contest {
 	return newContest(r.on(glimpse))
 }
 
-// hopeless reports whether the whole library leaves far more than noise.
-func (c *contest) hopeless() bool { return c.excess(c.least) > c.rows()+1e4*c.floor }
+// hopeless reports whether the whole library leaves far more than noise. A search that has lost its way
+// can think so too, so no mask may come near in the plain fits either, which see all the data.
+func (c *contest) hopeless() bool {
+	return c.excess(c.least) > 3*c.rows()+1e4*c.floor && !slices.ContainsFunc(c.trials, func(t *trial) bool { return c.unexplained(t.at) < 1e-3 })
+}
 
 // knockedOut reports whether a mask, in a heat, ends further behind a leader that fits than luck could put it.
 func (c *contest) knockedOut(ctx context.Context, fit sparsity.Fit) (bool, error) {

@@ -62,7 +62,7 @@ func (p *patch) linearise(library *Library, sides [][]float64, coefficients []fl
 	p.covariance.Substitute(residual)
 	noise := p.likeliestNoise(routes, residual.Row(0), fields)
 	for c, values := range noise {
-		if p.channels[c].degree() > 1 {
+		if p.channels[c].degrees.degree() > 1 {
 			l.Nonlinear += floats.Dot(values, values)
 		}
 	}

@@ -74,6 +74,27 @@ func (p *patch) traceNoise(forms []form, noises []spectrum.Noise, errors []float
 	}
 }
 
+// A source names a channel of noise. It has degrees, or is the product of one field's noise and the slope of another's.
+type source struct {
+	degrees channel
+	fields  [2]int
+	axis    int
+}
+
+// channelOf returns a source's place among the patch's channels, which it adds if it is new, and makes room for its amplitude.
+func (p *patch) channelOf(s source, amplitudes *[][]float64) int {
+	c := slices.IndexFunc(p.channels, func(known source) bool {
+		return slices.Equal(known.degrees, s.degrees) && known.fields == s.fields && known.axis == s.axis
+	})
+	if c < 0 {
+		c, p.channels = len(p.channels), append(p.channels, s)
+	}
+	for len(*amplitudes) <= c {
+		*amplitudes = append(*amplitudes, nil)
+	}
+	return c
+}
+
 // amplitudesOf has an entry for each channel up to the function's last, and adds any new ones to the patch's.
 func (p *patch) amplitudesOf(f function, smooth dataset.Grid, sigmas [][]float64) (amplitudes [][]float64) {
 	if f.slope != nil {
@@ -83,13 +104,7 @@ func (p *patch) amplitudesOf(f function, smooth dataset.Grid, sigmas [][]float64
 		if degrees.degree() == 0 {
 			return
 		}
-		c := slices.IndexFunc(p.channels, func(known channel) bool { return slices.Equal(known, degrees) })
-		if c < 0 {
-			c, p.channels = len(p.channels), append(p.channels, degrees)
-		}
-		for len(amplitudes) <= c {
-			amplitudes = append(amplitudes, nil)
-		}
+		c := p.channelOf(source{degrees: degrees}, &amplitudes)
 		amplitudes[c] = shape.at(nil, smooth, slices.Repeat([]variances{{0}}, len(sigmas)))
 		for field, degree := range degrees {
 			for range degree {

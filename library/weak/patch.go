@@ -25,7 +25,7 @@ type patch struct {
 	points         int
 	// amplitudes has, for each form and channel, a value at each of those points, or nil.
 	amplitudes [][][]float64
-	channels   []channel
+	channels   []source
 	covariance linalg.Band
 }
 

@@ -1,6 +1,7 @@
 package weak
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -14,7 +15,7 @@ import (
 // A transport term, such as v·u_x, is h·U_x, where U is a function of one field and h one of the others. No test function
 // can take over that derivative, so it is taken on the grid. The two factors have independent noise, which adds no bias.
 //
-// To first order, the term's noise is δh·U_x - h_x·δU + (h·δU)_x. So it is two forms: one has the integral and the first two
+// The term's noise is δh·U_x - h_x·δU + δh·δU_x + (h·δU)_x. So it is two forms: one has the integral and the first three
 // parts of the noise, and its echo has the last part and no integral.
 
 // A slope is the factor U_x of a function.
@@ -59,14 +60,16 @@ func (f function) factors() (outer, inner function) {
 	return outer, inner
 }
 
+// slopeWindow keeps waves of half the length that stands out, since a product feeds on those too faint to see.
+func (p *patch) slopeWindow(axis int) stencil.Window { return spectrum.Smoother(p.features[axis]/2, 8) }
+
 // integrand returns what evaluates a function on slabs of the patch, as [function.at] does.
 func (p *patch) integrand(f function) func(spare []float64, g dataset.Grid, noise []variances) []float64 {
 	if f.slope == nil {
 		return f.at
 	}
 	outer, inner := f.factors()
-	// A product feeds on waves that are too faint to see, so the derivative keeps those of half the length too.
-	derivative := firstDerivative(spectrum.Smoother(p.features[f.slope.axis]/2, 8), p.grid.Axes[f.slope.axis])
+	derivative := firstDerivative(p.slopeWindow(f.slope.axis), p.grid.Axes[f.slope.axis])
 	return func(spare []float64, g dataset.Grid, noise []variances) []float64 {
 		spare = inner.at(spare, g, noise)
 		slopes := alongAxis(derivative, spare, g.Stride(f.slope.axis))
@@ -84,26 +87,46 @@ func (p *patch) transportAmplitudes(f function, smooth dataset.Grid, sigmas [][]
 	slopeOf := func(g function) []float64 {
 		return alongAxis(derivative, g.at(nil, smooth, exact), smooth.Stride(f.slope.axis))
 	}
-	var amplitudes [][]float64
-	add := func(source function, factor []float64) {
-		for c, own := range p.amplitudesOf(source, smooth, sigmas) {
-			if c == len(amplitudes) {
-				amplitudes = append(amplitudes, nil)
-			}
-			if own != nil { // the factors have no channel in common
-				amplitudes[c] = floats.MulTo(own, own, factor)
+	ofOuter, ofInner := p.amplitudesOf(outer, smooth, sigmas), p.amplitudesOf(inner, smooth, sigmas)
+	amplitudes := make([][]float64, len(p.channels))
+	add := func(own [][]float64, factor []float64) {
+		for c, amplitude := range own {
+			if amplitude != nil { // the factors have no channel in common
+				amplitudes[c] = floats.MulTo(make([]float64, p.points), amplitude, factor)
 			}
 		}
 	}
 	if f.slope.echo {
-		add(inner, outer.at(nil, smooth, exact))
+		add(ofInner, outer.at(nil, smooth, exact))
 		return amplitudes
 	}
 	falls := slopeOf(outer)
 	floats.Scale(-1, falls)
-	add(inner, falls)
-	add(outer, slopeOf(inner))
+	add(ofInner, falls)
+	add(ofOuter, slopeOf(inner))
+
+	// δh·δU_x is white, as far as a test function can tell, and the opposite of δU·δh_x.
+	at := p.grid.Axes[f.slope.axis]
+	gain := floats.Norm(p.slopeWindow(f.slope.axis).Derivative(at, []int{len(at) / 2}, 1).Rows[0].Weights, 2)
+	own := p.linear(ofInner, f.slope.field)
+	for field := range sigmas {
+		if other := p.linear(ofOuter, field); other != nil {
+			c := p.channelOf(source{fields: [2]int{min(field, f.slope.field), max(field, f.slope.field)}, axis: f.slope.axis}, &amplitudes)
+			amplitudes[c] = floats.MulTo(make([]float64, p.points), own, other)
+			floats.Scale(math.Copysign(gain, float64(field-f.slope.field)), amplitudes[c])
+		}
+	}
 	return amplitudes
+}
+
+// linear returns, of some amplitudes, that of a field's noise itself. It may be nil.
+func (p *patch) linear(amplitudes [][]float64, field int) []float64 {
+	for c, amplitude := range amplitudes {
+		if degrees := p.channels[c].degrees; degrees.degree() == 1 && degrees[field] == 1 {
+			return amplitude
+		}
+	}
+	return nil
 }
 
 func firstDerivative(w stencil.Window, axis []float64) stencil.Stencil {

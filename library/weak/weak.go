@@ -110,7 +110,9 @@ func (l *Library) Glimpse() *Library {
 		return nil
 	}
 	glimpse := *l
-	if glimpse.cut(max(glimpseRows, 8*float64(len(l.columns))), true); saving*glimpse.effort() > l.effort() {
+	// A budget counts the inputs too, which have no rows.
+	budget := max(glimpseRows, 8*float64(len(l.columns))) * float64(len(l.problem.Fields)) / float64(len(l.lefts))
+	if glimpse.cut(budget, true); saving*glimpse.effort() > l.effort() {
 		return nil
 	}
 	glimpse.integrate()

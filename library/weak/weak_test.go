@@ -183,7 +183,7 @@ func TestCovarianceIsTheSumOverPoints(t *testing.T) {
 		}
 		routes = append(routes, r)
 	}
-	p.channels = make([]channel, 2)
+	p.channels = make([]source, 2)
 	p.assemble(routes, 2, nil)
 
 	// The likeliest noise for weights w gives the residual C·w, so solving with C gives w back.
