@@ -40,7 +40,8 @@ func newContest(r *referee) *contest {
 
 // hold holds a contest on a library, which some masks may enter from the start. It checks
 // the winner with finer test functions and, if they have more to say, holds another on those.
-func (p *problem) hold(ctx context.Context, l library.Library, entrants ...sparsity.Fit) (*contest, error) {
+// A heat that shows the library to be hopeless stands in for the contest.
+func (p *problem) hold(ctx context.Context, l library.Library, widerNext bool, entrants ...sparsity.Fit) (*contest, error) {
 	integrals, err := p.integrate(l)
 	if err != nil {
 		return nil, err
@@ -52,7 +53,7 @@ func (p *problem) hold(ctx context.Context, l library.Library, entrants ...spars
 	c := newContest(r)
 	// In a plane or a volume, the likelihood is nearly all of the work.
 	if len(p.coordinates) > 2 && c.heat() != nil {
-		if err := c.heat().run(ctx, entrants...); err != nil || c.heat().hopeless() {
+		if err := c.heat().run(ctx, entrants...); err != nil || c.heat().hopeless(widerNext) {
 			return c.heat(), err
 		}
 		if winner := c.heat().best(); c.heat().fits(winner) {

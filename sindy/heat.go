@@ -24,10 +24,14 @@ func (r *referee) newHeat() *contest {
 	return newContest(r.on(glimpse))
 }
 
-// hopeless reports whether the whole library leaves far more than noise. A search that has lost its way
-// can think so too, so no mask may come near in the plain fits either, which see all the data.
-func (c *contest) hopeless() bool {
-	return c.excess(c.least) > 3*c.rows()+1e4*c.floor && !slices.ContainsFunc(c.trials, func(t *trial) bool { return c.unexplained(t.at) < 1e-3 })
+// hopeless reports whether the whole library leaves far more than noise or, if a wider one comes next, clearly more. A search
+// that has lost its way can think so too, so no mask may come near in the plain fits either, which see all the data.
+func (c *contest) hopeless(widerNext bool) bool {
+	slack := 3.0
+	if widerNext {
+		slack = 0.25
+	}
+	return c.excess(c.least) > slack*c.rows()+1e4*c.floor && !slices.ContainsFunc(c.trials, func(t *trial) bool { return c.unexplained(t.at) < 1e-3 })
 }
 
 // knockedOut reports whether a mask, in a heat, ends further behind a leader that fits than luck could put it.

@@ -23,13 +23,20 @@ func heat(at []float64) float64 {
 	return math.Exp(-0.1*t)*math.Sin(x) + 0.8*math.Exp(-0.4*t)*math.Cos(2*x) + 0.6*math.Exp(-1.6*t)*math.Sin(4*x+1)
 }
 
-// fronts solves u_t = 0.2·u_xx - u·u_x, by the Cole-Hopf transform of three exponentials.
+// frontWaves has the speed and the place of three exponentials, which solve φ_t = 0.2·φ_xx.
+var frontWaves = [][2]float64{{2, 1}, {0.5, 3}, {-0.5, 3.5}}
+
+func frontWeight(wave [2]float64, at []float64) float64 {
+	speed, place := wave[0], wave[1]
+	return math.Exp((-speed*(at[1]-place) + speed*speed*at[0]/2) / 0.4)
+}
+
+// fronts solves u_t = 0.2·u_xx - u·u_x, by the Cole-Hopf transform of frontWaves.
 func fronts(at []float64) float64 {
 	var flux, sum float64
-	for _, wave := range [][2]float64{{2, 1}, {0.5, 3}, {-0.5, 3.5}} {
-		speed, place := wave[0], wave[1]
-		weight := math.Exp((-speed*(at[1]-place) + speed*speed*at[0]/2) / 0.4)
-		flux, sum = flux+speed*weight, sum+weight
+	for _, wave := range frontWaves {
+		weight := frontWeight(wave, at)
+		flux, sum = flux+wave[0]*weight, sum+weight
 	}
 	return flux / sum
 }

@@ -70,7 +70,7 @@ func (p *problem) holdOnce(ctx context.Context, libraries []library.Library, i i
 		l = l.With(before.offer.Only(before.best().Support).Columns...)
 		entrants = append(entrants, before.bestIn(l))
 	}
-	c, err := p.hold(ctx, l, entrants...)
+	c, err := p.hold(ctx, l, widens(libraries, i+1), entrants...)
 	if err == nil {
 		p.held[i] = c
 	}
@@ -138,7 +138,7 @@ func (c *contest) evolve(ctx context.Context) (*contest, error) {
 		var next *contest
 		if err == nil {
 			wide := parent.offer.With(narrowed.Columns...)
-			next, err = c.hold(ctx, wide, parent.bestIn(wide))
+			next, err = c.hold(ctx, wide, false, parent.bestIn(wide))
 		}
 		if errors.Is(err, fault.ErrInput) { // the grid is too small for them
 			break

@@ -167,6 +167,37 @@ func TestOtherShapesOfProblem(t *testing.T) {
 	wantFound(t, run(t, runs, settings), "u_t = u - u^2")
 }
 
+// carried solves u_t = 0.2·u_xx - v·u_x where v is fronts, as does any solution of the heat equation over that of the transform.
+func carried(at []float64) float64 {
+	var waves, sum float64
+	for i, wave := range frontWaves {
+		k, weight := float64(i+1), frontWeight(wave, at)
+		waves, sum = waves+weight*math.Exp(-0.2*k*k*at[0])*math.Sin(k*(at[1]-wave[0]*at[0])), sum+weight
+	}
+	return waves / sum
+}
+
+func TestATransportTermIsFoundThoughItHasNoWeakForm(t *testing.T) {
+	settings := defaults()
+	settings.Library.Degree, settings.Library.Order = new(1), new(2)
+	outcome := run(t, measure(usualAxes(), 0.02, carried, fronts), settings)
+	wantFound(t, outcome, "u_t = 0.2*u_xx - v*u_x", "v_t = 0.2*v_xx - v*v_x")
+	if notes := strings.Join(outcome.Notes, " "); !strings.Contains(notes, "v*u_xx,") || strings.Contains(notes, "v*u_x,") {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
+func TestHeatsSpareALargePlaneMostOfItsTrials(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
+	plane := func(at []float64) float64 { return heat(at) * heat([]float64{at[0], at[2]}) }
+	outcome := run(t, measure([][]float64{span(41, 2), span(25, 6), span(25, 6)}, 0.005, plane), defaults())
+	if wantFound(t, outcome, "u_t = 0.1*u_xx + 0.1*u_yy"); outcome.Steps > 3 {
+		t.Errorf("the whole likelihood was worked out %d times", outcome.Steps)
+	}
+}
+
 func TestVerdictsOtherThanFound(t *testing.T) {
 	for _, c := range []struct {
 		field  field

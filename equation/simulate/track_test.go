@@ -99,6 +99,18 @@ func worstError(track *Track, leg Leg, truth Guide) (worst float64, unknown int)
 	return worst, unknown
 }
 
+func TestThreadsDoNotChangeALargeTrack(t *testing.T) {
+	b, truth := bounded(t, "u_t = 0.01*u_xy - u*u_x + u*u_y", "u = exp(-t)*sin(10*(x + y))", 0.01, 4, 4)
+	track, want, err := runWhole(t, b)
+	if worst, _ := worstError(track, want, truth); err != nil || track.size <= 2*spanPoints || worst > 0.01 {
+		t.Fatalf("the error is %.2g on %v: %v", worst, track.Grid, err)
+	}
+	b.Threads = 1
+	if _, got, _ := runWhole(t, b); !slices.Equal(got.Values[0], want.Values[0]) {
+		t.Error("one thread gives other values")
+	}
+}
+
 func TestTracksMatchClosedForms(t *testing.T) {
 	for _, c := range []struct {
 		laws, forms string

@@ -3,6 +3,7 @@ package weak
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -136,6 +137,47 @@ func TestChi2OfTheTrueEquationIsItsNumberOfRows(t *testing.T) {
 	}
 	if math.Abs(chi2/rows-1) > 0.1 {
 		t.Errorf("χ² is %g for %g rows", chi2, rows)
+	}
+}
+
+// In the flow v = 1/(1 - sin(x)/2), any function of x + cos(x)/2 - t solves u_t = -v·u_x.
+func TestChi2OfATransportTermIsItsNumberOfRows(t *testing.T) {
+	const noise = 0.5
+	two := []string{"u", "v"}
+	terms := library.Library{Left: []equation.Derivative{equation.D("u", "t", 1)}, Columns: []library.Column{{Term: parse(t, two, "v*u_x")[0]}}}
+	var chi2, rows float64
+	for seed := range uint64(8) {
+		rng := rand.New(rand.NewPCG(seed, 2))
+		g := dataset.Grid{Axes: [][]float64{floats.Span(make([]float64, 60), 0, 6), floats.Span(make([]float64, 150), 0, 6)}, Fields: make([][]float64, 2)}
+		for _, time := range g.Axes[0] {
+			for _, x := range g.Axes[1] {
+				g.Fields[0] = append(g.Fields[0], math.Sin(2*(x+math.Cos(x)/2-time))+noise*rng.NormFloat64())
+				g.Fields[1] = append(g.Fields[1], 1/(1-math.Sin(x)/2)+noise*rng.NormFloat64())
+			}
+		}
+		l, err := New(Problem{
+			Grids: []dataset.Grid{g}, Fields: two, Coordinates: coordinates, Library: terms,
+			Noise: []spectrum.Noise{{Variance: noise * noise}, {Variance: noise * noise}}, Error: []float64{1e-12, 1e-12},
+		}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		chi2, rows = chi2+l.Linearise([]float64{-1}).Chi2, rows+float64(l.Tests())
+	}
+	if math.Abs(chi2/rows-1) > 0.15 {
+		t.Errorf("χ² is %g for %g rows", chi2, rows)
+	}
+}
+
+func TestIntegralsThatAreTakenOverAreThoseOfANewLibrary(t *testing.T) {
+	want := onUnevenGrid(t, 0.1, rand.New(rand.NewPCG(1, 2)), "u^2", "sin(u)")
+	got, err := onUnevenGrid(t, 0.1, rand.New(rand.NewPCG(1, 2)), "sin(u)").For(want.problem.Library)
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := []float64{0.2, -0.9, 0, 0.1, 0.1}
+	if !slices.Equal(got.Linearise(at).Regression.Data, want.Linearise(at).Regression.Data) {
+		t.Error("the regressions differ")
 	}
 }
 
