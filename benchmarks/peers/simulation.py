@@ -1,8 +1,13 @@
-"""deepmod simulate beside the usual Python, each with the least effort that gives the same error."""
+"""deepmod simulate beside the usual Python, which gets the least effort that gives the same error.
+
+    python benchmarks/peers/simulation.py
+"""
 
 import json
 import subprocess
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 from numpy import fft
@@ -83,9 +88,8 @@ def least_time(run):
     return min(times)
 
 
-def run(bench):
-    command, config, out = bench.build("cmd/deepmod"), bench.folder / "simulation.yaml", bench.folder / "simulated.npz"
-    start_up = least_time(lambda: subprocess.run([command, "--version"], check=True, capture_output=True))
+def compare(command, folder):
+    config, out = folder / "simulation.yaml", folder / "simulated.npz"
     print(f"\n| equation | grid | error | deepmod, ms | fastest peer | its ms | ratio |\n|{' --- |' * 7}")
     for name, size, simulate, peers in CASES:
         config.write_text(json.dumps({"data": {"simulate": simulate}}))
@@ -94,13 +98,20 @@ def run(bench):
             out.unlink(missing_ok=True)
             subprocess.run([command, "simulate", config, "--out", out], check=True, capture_output=True)
 
-        seconds = least_time(ours) - start_up
+        seconds = least_time(ours)
         solve, efforts = next(iter(peers.values()))
         exact = solve(efforts[-1])
         error_of = lambda u: np.std(u - exact) / np.std(exact)
         error, times = error_of(np.load(out)["u"]), {}
         for peer, (solve, efforts) in peers.items():
             effort = next((e for e in efforts if error_of(solve(e)) <= error), efforts[-1])
-            times[peer] = least_time(lambda: np.savez(bench.folder / "peer.npz", u=solve(effort)))
+            times[peer] = least_time(lambda: np.savez(folder / "peer.npz", u=solve(effort)))
         peer = min(times, key=times.get)
         print(f"| {name} | {size} | {error:.0e} | {1000 * seconds:.0f} | {peer} | {1000 * times[peer]:.0f} | {times[peer] / seconds:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        program = Path(temporary) / "deepmod"
+        subprocess.run(["go", "build", "-o", program, "./cmd/deepmod"], cwd=Path(__file__).resolve().parents[2], check=True)
+        compare(program, Path(temporary))

@@ -58,6 +58,7 @@ func New(p Problem, pool *parallel.Pool) (*Library, error) {
 // For is [New] for other terms on the same data. It takes over what integrals it can.
 func (l *Library) For(terms library.Library) (*Library, error) {
 	next := &Library{problem: l.problem, pool: l.pool}
+	next.problem.Library = terms
 	if err := next.combineAll(terms); err != nil {
 		return nil, err
 	}
