@@ -25,6 +25,10 @@ func newTransform(l lattice) *transform {
 // analyse sets spectrum to the coefficients of values, times their number.
 // It does not clear the modes that the lattice leaves unused.
 func (t *transform) analyse(spectrum []complex128, values []float64) {
+	if len(spectrum) == 1 { // an ODE's, for which the call would cost more than its equations
+		spectrum[0] = complex(values[0]+values[1], 0)
+		return
+	}
 	n := t.last.Len()
 	for from := 0; from < len(values); from += n {
 		copy(spectrum[from/2:], t.last.Coefficients(t.line[:n/2+1], values[from:][:n])[:n/2])
@@ -34,6 +38,10 @@ func (t *transform) analyse(spectrum []complex128, values []float64) {
 
 // synthesise sums the series at the points, and overwrites spectrum as it does.
 func (t *transform) synthesise(values []float64, spectrum []complex128) {
+	if len(spectrum) == 1 {
+		values[0], values[1] = real(spectrum[0]), real(spectrum[0])
+		return
+	}
 	t.alongLeading(spectrum, (*fourier.CmplxFFT).Sequence)
 	n := t.last.Len()
 	t.line[n/2] = 0
