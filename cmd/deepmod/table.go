@@ -1,9 +1,11 @@
 package main
 
 import (
+	"archive/zip"
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
@@ -12,9 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"codeberg.org/sbinet/npyio/npz"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/internal/atomicfile"
@@ -97,30 +96,39 @@ func (t table) writeCSV(ctx context.Context, w io.Writer) error {
 }
 
 func (t table) writeNPZ(ctx context.Context, w io.Writer) (err error) {
-	archive := npz.NewWriter(w)
+	archive, shape := zip.NewWriter(w), []int{len(t.columns[0])}
+	if t.isGrid {
+		shape = nil
+		for _, at := range t.at {
+			shape = append(shape, len(at))
+		}
+	}
 	for c := 0; c < len(t.at) && err == nil; c++ {
-		err = archive.Write(t.coordinates[c]+".npy", t.at[c])
+		err = writeNPY(archive, t.coordinates[c], t.at[c], len(t.at[c]))
 	}
 	for k := 0; k < len(t.columns) && err == nil; k++ {
-		err = cmp.Or(archive.Write(t.names[k]+".npy", t.shaped(t.columns[k])), ctx.Err())
+		err = cmp.Or(writeNPY(archive, t.names[k], t.columns[k], shape...), ctx.Err())
 	}
 	return cmp.Or(err, archive.Close())
 }
 
-// shaped gives a column the grid's shape, in up to three coordinates of space.
-func (t table) shaped(column []float64) any {
-	if !t.isGrid || len(t.at) == 1 || len(t.at) > 4 {
-		return column
+// writeNPY adds an array in version 1.0 of NumPy's format. npyio takes a microsecond for each number of one with three axes.
+func writeNPY(archive *zip.Writer, name string, values []float64, shape ...int) error {
+	const magic, alignment = "\x93NUMPY\x01\x00", 64
+	var lengths []byte
+	for _, length := range shape {
+		lengths = append(strconv.AppendInt(lengths, int64(length), 10), ',')
 	}
-	if len(t.at) == 2 {
-		return mat.NewDense(len(t.at[0]), len(t.at[1]), column)
+	header := "{'descr': '<f8', 'fortran_order': False, 'shape': (" + string(lengths) + ")}"
+	header += strings.Repeat(" ", alignment-1-(len(magic)+2+len(header))%alignment) + "\n"
+	entry, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store})
+	if err == nil {
+		_, err = entry.Write(append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(header))), header...))
 	}
-	last := len(t.at) - 1
-	planes := rowsOf(rowsOf(column, len(t.at[last])), len(t.at[last-1]))
-	if len(t.at) == 3 {
-		return planes
+	for part := range slices.Chunk(values, 1<<13) {
+		if err == nil {
+			err = binary.Write(entry, binary.LittleEndian, part)
+		}
 	}
-	return rowsOf(planes, len(t.at[1]))
+	return err
 }
-
-func rowsOf[T any](all []T, width int) [][]T { return slices.Collect(slices.Chunk(all, width)) }
