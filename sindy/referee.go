@@ -129,7 +129,8 @@ func (r *referee) evaluate(support sparsity.Support, at []float64) (*trial, erro
 		t.surcharge = (share - 0.1) * r.rows()
 	}
 	var err error
-	if t.problem, err = sparsity.NewLeastSquares(linalg.Design(t.regression)); err != nil {
+	x, y := linalg.Design(t.regression)
+	if t.problem, err = sparsity.NewLeastSquaresOn(r.pool, x, y); err != nil {
 		return nil, err
 	}
 	t.rest, t.problem = t.problem.LeastResidual(), t.problem.Constrained(judge.Constraints(r.offer, nil))

@@ -1,6 +1,7 @@
 package sindy
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/finding"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/patchwork"
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
@@ -115,6 +117,10 @@ func TestThreadsAndRowOrderDoNotChangeABit(t *testing.T) {
 	})
 	settings.Threads = 1
 	got := run(t, data, settings)
+	var gotFields, wantFields bytes.Buffer
+	if err := errors.Join(patchwork.Write(&gotFields, got.Fitted), patchwork.Write(&wantFields, want.Fitted)); err != nil || gotFields.String() != wantFields.String() {
+		t.Errorf("the fitted fields differ: %v", err)
+	}
 	got.Fitted, want.Fitted = nil, nil // they hold functions
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
