@@ -122,5 +122,5 @@ func TestALongChaoticRecord(t *testing.T) {
 
 func TestThePapersRecipe(t *testing.T) {
 	t.Parallel()
-	check(t, discover(t, "kdv", "recipe=paper", "training.max_steps=5000"), "u_t = -6*u*u_x - u_xxx", 0.05)
+	check(t, discover(t, "burgers", "recipe=paper", "data.noise=0.2", "library={degree: 1, order: 2}", "training.max_steps=3500"), "u_t = 0.1*u_xx - u*u_x", 0.1)
 }

@@ -242,6 +242,9 @@ func subsetMisfit(tb table, field string, library []equation.Term, size int, exc
 }
 
 func TestCanonicalCasesHaveNoExactRival(t *testing.T) {
+	if testing.Short() {
+		t.Skip("is slow under the race detector")
+	}
 	t.Parallel()
 	for _, c := range mustSuite(t, "canonical", 0) {
 		truth, _ := c.Truth()
@@ -281,6 +284,9 @@ func TestNullCasesAreWhatTheyClaim(t *testing.T) {
 }
 
 func TestRandomCasesAreOrdinaryRepeatableConfigs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("is slow under the race detector")
+	}
 	t.Parallel()
 	cases := mustSuite(t, "random", 2)
 	if !reflect.DeepEqual(cases, mustSuite(t, "random", 2)) {

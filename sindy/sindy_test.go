@@ -109,6 +109,7 @@ func TestUnitsAndOffsetsDoNotMatter(t *testing.T) {
 func TestThreadsAndRowOrderDoNotChangeABit(t *testing.T) {
 	data, settings := measure([][]float64{span(60, 2), span(700, 60)}, 0.1, heat), defaults()
 	want := run(t, data, settings)
+	data = measure([][]float64{span(60, 2), span(700, 60)}, 0.1, heat) // the first's fitted fields have yet to read theirs
 	s := samplesOf(data)
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(s.Values), func(i, j int) {
 		for _, column := range [][]float64{s.At[0], s.At[1], s.Values} {
@@ -205,6 +206,9 @@ func TestHeatsSpareALargePlaneMostOfItsTrials(t *testing.T) {
 }
 
 func TestVerdictsOtherThanFound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("is slow under the race detector")
+	}
 	for _, c := range []struct {
 		field  field
 		want   finding.Verdict

@@ -58,6 +58,9 @@ func TestRoundingDoesNotGrowInAPlane(t *testing.T) {
 }
 
 func TestSolveMatchesClosedForms(t *testing.T) {
+	if testing.Short() {
+		t.Skip("is slow under the race detector")
+	}
 	const coleHopf = "0.2*exp(-0.1*t)*sin(x)/(1.1 + exp(-0.1*t)*cos(x))"
 	line := Grid{{"t", 1, 3, 5, 0}, {"x", -4, 12, 33, 64}}
 	for name, test := range map[string]struct {
