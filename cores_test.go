@@ -10,7 +10,7 @@ import (
 
 // BenchmarkCores makes discoveries on one core, and reports their serial share and the speed-ups that their tasks allow.
 func BenchmarkCores(b *testing.B) {
-	for _, name := range []string{"ks", "ks-whole", "fitzhugh-nagumo", "burgers-2d", "three-solitons", "lorenz"} {
+	for _, name := range []string{"lorenz", "ks", "wave", "fitzhugh-nagumo", "advection-diffusion-2d", "three-solitons", "two-diffusions"} {
 		b.Run(name, func(b *testing.B) {
 			data, options := load(b, name)
 			options.Threads = 1

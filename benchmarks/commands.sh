@@ -21,7 +21,9 @@ for group in ${*:-start paper cores sizes shapes}; do
 			'deepmod export dye --format fields' 'deepmod simulate dye'
 		;;
 	paper) measure --runs 3 -L case ks,burgers,kdv,newell-whitehead 'deepmod train {case}' ;;
-	cores) measure --runs 5 -L threads 1,2 'deepmod train ks --threads {threads}' ;;
+	cores) # in turns, since a machine's speed drifts
+		measure --runs 1 -L threads 1,2 -L seed "$(seq -s, 0 9)" 'deepmod train ks --threads {threads} --seed {seed}'
+		;;
 	sizes) measure --runs 2 -n 2000 "$(burgers 50 40)" -n 20,000 "$(burgers 200 100)" -n 2,000,000 "$(burgers 2000 1000)" ;;
 	shapes) measure --runs 1 -L case lorenz,wave,fitzhugh-nagumo,advection-diffusion-2d,three-solitons,two-diffusions 'deepmod train {case}' ;;
 	*) echo "unknown group $group" >&2 && exit 2 ;;
