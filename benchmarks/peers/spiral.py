@@ -46,7 +46,7 @@ def simulate(points=256, frames=200, dt=0.05):
 def run(bench):
     command, (x, t, w), rng = bench.build("cmd/deepmod"), simulate(), np.random.default_rng(0)
     print(f"\n| noise | verdict | worst coefficient's error | s | CPU s | MiB |\n|{' --- |' * 6}")
-    for noise in 0, 0.1:
+    for noise in 0, 0.1, 0.3:
         u, v = (part + noise * part.std() * rng.standard_normal(w.shape) for part in (w.real, w.imag))
         np.savez(path := bench.folder / "spiral.npz", x=x, y=x, t=t, u=u, v=v)
         out = bench.folder / f"run-{noise}"
