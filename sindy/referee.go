@@ -131,7 +131,7 @@ func (r *referee) evaluate(support sparsity.Support, at []float64) (*trial, erro
 	var err error
 	x, y := linalg.Design(t.regression)
 	if t.problem, err = sparsity.NewLeastSquaresOn(r.pool, x, y); err != nil {
-		return nil, err
+		return nil, judge.TooLarge()
 	}
 	t.rest, t.problem = t.problem.LeastResidual(), t.problem.Constrained(judge.Constraints(r.offer, nil))
 	t.Fit, r.steps = t.problem.Fit(support), r.steps+1

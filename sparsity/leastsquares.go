@@ -73,6 +73,12 @@ func (l *LeastSquares) reduce(support, idle Support, first int) (left, triangle 
 	return left.RowRange(k, left.Rows), triangle
 }
 
+// given returns the problem that is left once some columns are taken out of all. It has no constraints.
+func (l *LeastSquares) given(columns Support) *LeastSquares {
+	left, _ := l.reduce(columns, nil, 0)
+	return &LeastSquares{columns: left, norms: l.norms}
+}
+
 // A Fit is the least-squares solution on one support.
 type Fit struct {
 	Support Support

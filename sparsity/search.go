@@ -74,16 +74,15 @@ func (s Search) Within(columns Support) Search {
 // Run improves the starting supports by adding, dropping or swapping one column
 // at a time. It returns every support that it scored, the best first.
 func (s Search) Run(problem *LeastSquares, starts []Support) []Candidate {
-	w := walk{Search: s, problem: problem, scored: set{}, extended: set{}}
+	w := walk{Search: s, problem: problem, rest: problem.given(s.Require), scored: set{}, extended: set{}}
 	w.extend([]Support{s.Require})
 	w.take(parallel.Map(s.Pool, starts, func(start Support) []Candidate {
 		support := start.Without(s.Forbid...).With(s.Require...)
 		return w.score(nil, support, func() float64 { return problem.Fit(support).Residual })
 	}))
 	for opened := (set{}); ; {
-		slices.SortStableFunc(w.candidates, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })
 		var bases []Support
-		for _, c := range w.candidates[:min(s.Beam, len(w.candidates))] {
+		for _, c := range w.leaders {
 			if opened.add(c.Support) {
 				bases = append(bases, c.Support)
 				for _, j := range c.Support.Without(s.Require...) {
@@ -92,6 +91,7 @@ func (s Search) Run(problem *LeastSquares, starts []Support) []Candidate {
 			}
 		}
 		if bases == nil {
+			slices.SortStableFunc(w.candidates, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })
 			return w.candidates
 		}
 		w.extend(bases)
@@ -101,9 +101,11 @@ func (s Search) Run(problem *LeastSquares, starts []Support) []Candidate {
 // A walk is a search under way.
 type walk struct {
 	Search
-	problem          *LeastSquares
-	candidates       []Candidate
-	scored, extended set
+	// rest is what the required columns leave of the problem.
+	problem, rest *LeastSquares
+	// leaders are the best of the candidates, in order, as many as the beam.
+	candidates, leaders []Candidate
+	scored, extended    set
 }
 
 // score appends a support to a list, if it is new and allowed. It leaves the walk as it is.
@@ -123,9 +125,16 @@ func (w *walk) score(list []Candidate, support Support, residual func() float64)
 // take adds lists that were scored side by side, and so may overlap.
 func (w *walk) take(lists [][]Candidate) {
 	for _, c := range slices.Concat(lists...) {
-		if w.scored.add(c.Support) {
-			w.candidates = append(w.candidates, c)
+		if !w.scored.add(c.Support) {
+			continue
 		}
+		w.candidates = append(w.candidates, c)
+		place := len(w.leaders)
+		for place > 0 && cmp.Less(c.Score, w.leaders[place-1].Score) {
+			place--
+		}
+		w.leaders = slices.Insert(w.leaders, place, c)
+		w.leaders = w.leaders[:min(len(w.leaders), w.Beam)]
 	}
 }
 
@@ -133,7 +142,7 @@ func (w *walk) take(lists [][]Candidate) {
 func (w *walk) extend(bases []Support) {
 	bases = slices.DeleteFunc(bases, func(base Support) bool { return !w.extended.add(base) })
 	w.take(parallel.Map(w.Pool, bases, func(base Support) []Candidate {
-		residual, with := w.problem.Additions(base)
+		residual, with := w.rest.Additions(base.Without(w.Require...))
 		list := w.score(nil, base, func() float64 { return residual })
 		for j := range with {
 			list = w.score(list, base.With(j), func() float64 { return with[j] })

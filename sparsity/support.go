@@ -34,7 +34,7 @@ func (s Support) Without(columns ...int) Support {
 }
 
 func (s Support) key() string {
-	var key []byte
+	key := make([]byte, 0, 64) // on the stack
 	for _, j := range s {
 		key = binary.AppendUvarint(key, uint64(j))
 	}
