@@ -47,11 +47,7 @@ func (r *referee) revise(at *trial, e int, league sparsity.Search, starts []spar
 	league.Variance, league.Require = r.unit(), others.With(league.Require...)
 	from := []sparsity.Support{at.Support.Within(columns)}
 	for _, start := range starts {
-		// Most of them are the same in this equation.
-		start = start.Within(own).Among(own).With(others...).Within(columns)
-		if !slices.ContainsFunc(from, func(known sparsity.Support) bool { return slices.Equal(known, start) }) {
-			from = append(from, start)
-		}
+		from = append(from, start.Within(own).Among(own).With(others...).Within(columns))
 	}
 	found := league.Within(columns).Run(at.problem.Within(columns), from)
 	found = found[:min(len(found), length)]

@@ -76,10 +76,7 @@ func (s Search) Within(columns Support) Search {
 func (s Search) Run(problem *LeastSquares, starts []Support) []Candidate {
 	w := walk{Search: s, problem: problem, rest: problem.given(s.Require), scored: set{}, extended: set{}}
 	w.extend([]Support{s.Require})
-	w.take(parallel.Map(s.Pool, starts, func(start Support) []Candidate {
-		support := start.Without(s.Forbid...).With(s.Require...)
-		return w.score(nil, support, func() float64 { return problem.Fit(support).Residual })
-	}))
+	w.start(starts)
 	for opened := (set{}); ; {
 		var bases []Support
 		for _, c := range w.leaders {
@@ -136,6 +133,20 @@ func (w *walk) take(lists [][]Candidate) {
 		w.leaders = slices.Insert(w.leaders, place, c)
 		w.leaders = w.leaders[:min(len(w.leaders), w.Beam)]
 	}
+}
+
+// start scores some supports, within the search's limits. Many are the same once they are put there.
+func (w *walk) start(starts []Support) {
+	var supports []Support
+	distinct := set{}
+	for _, start := range starts {
+		if support := start.Without(w.Forbid...).With(w.Require...); distinct.add(support) {
+			supports = append(supports, support)
+		}
+	}
+	w.take(parallel.Map(w.Pool, supports, func(support Support) []Candidate {
+		return w.score(nil, support, func() float64 { return w.problem.Fit(support).Residual })
+	}))
 }
 
 // extend scores some supports, as they are and with each column added.
