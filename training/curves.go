@@ -167,7 +167,7 @@ func (c curves) regress(w *window, held, b *balance, at *lineariser, weight floa
 	normal := linalg.NewBand(size, len(w.fields)*(spline.Degree+1))
 	for _, r := range rows {
 		for i, weight := range r.weights {
-			addEvery(normal.Row(r.first + i*r.stride)[r.first:], r.stride, weight, r.weights[:i+1])
+			linalg.AddEvery(normal.Row(r.first + i*r.stride)[r.first:], r.stride, weight, r.weights[:i+1])
 		}
 	}
 	// A faint damping holds the B-splines that nothing else does, such as those at the very ends.
@@ -183,7 +183,7 @@ func (c curves) regress(w *window, held, b *balance, at *lineariser, weight floa
 		from, to := task*chunk, min((task+1)*chunk, moves.Rows)
 		for j := from; j < to; j++ {
 			for i, target := range projected.Row(j) {
-				addEvery(moves.Row(j)[rows[i].first:], rows[i].stride, target, rows[i].weights)
+				linalg.AddEvery(moves.Row(j)[rows[i].first:], rows[i].stride, target, rows[i].weights)
 			}
 		}
 		normal.Whiten(moves.RowRange(from, to))
@@ -191,34 +191,11 @@ func (c curves) regress(w *window, held, b *balance, at *lineariser, weight floa
 		for j := from; j < to; j++ {
 			left, move := projected.Row(j), moves.Row(j)
 			for i, r := range rows {
-				left[i] -= dotEvery(move[r.first:], r.stride, r.weights)
+				left[i] -= linalg.DotEvery(move[r.first:], r.stride, r.weights)
 			}
 		}
 	})
 	return projected, moves
-}
-
-// addEvery adds factor times some values to every step-th entry of to.
-func addEvery(to []float64, step int, factor float64, values []float64) {
-	switch {
-	case factor == 0:
-	case step == 1:
-		floats.AddScaled(to[:len(values)], factor, values)
-	default:
-		for i, value := range values {
-			to[i*step] += factor * value
-		}
-	}
-}
-
-func dotEvery(from []float64, step int, values []float64) (sum float64) {
-	if step == 1 {
-		return floats.Dot(from[:len(values)], values)
-	}
-	for i, value := range values {
-		sum += from[i*step] * value
-	}
-	return sum
 }
 
 // moved returns the curves after a share of a move.

@@ -51,7 +51,7 @@ func (p *patch) linearise(library *Library, sides [][]float64, coefficients []fl
 	residual := linalg.NewMatrix(1, fields*p.tests)
 	for e, side := range sides {
 		for j, factor := range side {
-			addEvery(residual.Row(0)[e:], fields, factor, p.integrals[j])
+			linalg.AddEvery(residual.Row(0)[e:], fields, factor, p.integrals[j])
 		}
 	}
 	regression := linalg.NewMatrix(len(coefficients)+1, residual.Columns)
@@ -80,16 +80,9 @@ func (p *patch) linearise(library *Library, sides [][]float64, coefficients []fl
 	}
 	for j, c := range library.columns {
 		column := c.of(cleaned)
-		addEvery(regression.Row(j)[c.equation:], fields, 1, column)
-		addEvery(target[c.equation:], fields, coefficients[j], column)
+		linalg.AddEvery(regression.Row(j)[c.equation:], fields, 1, column)
+		linalg.AddEvery(target[c.equation:], fields, coefficients[j], column)
 	}
 	p.covariance.Whiten(regression)
 	return l
-}
-
-// addEvery adds factor times some values to every step-th entry of to.
-func addEvery(to []float64, step int, factor float64, values []float64) {
-	for i := 0; factor != 0 && i < len(values); i++ {
-		to[i*step] += factor * values[i]
-	}
 }

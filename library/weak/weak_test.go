@@ -238,7 +238,7 @@ func TestCovarianceIsTheSumOverPoints(t *testing.T) {
 		for c, gains := range r.gains {
 			if gains != nil {
 				effect := floats.MulTo(make([]float64, p.points), gains, noise[c])
-				addEvery(residual.Row(0)[r.equation:], 2, 1, stencil.Apply(effect, p.gather.of(r.orders)...))
+				linalg.AddEvery(residual.Row(0)[r.equation:], 2, 1, stencil.Apply(effect, p.gather.of(r.orders)...))
 			}
 		}
 	}
