@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"slices"
 )
 
 // A jetCursor points at one vector of points in the two arrays of a jet kernel.
@@ -75,19 +74,23 @@ func (g *generator) constant(table integer, x float64) vector {
 	return v
 }
 
-// horner evaluates a polynomial at several vectors, side by side.
-func (g *generator) horner(table integer, x []vector, coefficients []float64) []vector {
-	top := len(coefficients) - 1
-	sums, spare := make([]vector, len(x)), g.take()
-	for i := range x {
-		sums[i] = g.constant(table, coefficients[top])
-	}
-	for _, coefficient := range slices.Backward(coefficients[:top]) {
-		addend := g.constant(table, coefficient)
-		for i := range x {
-			sums[i], spare = g.MulAdd(sums[i], x[i], addend, spare)
+// horner evaluates polynomials of one degree at several vectors, all side by side.
+func (g *generator) horner(table integer, x []vector, polynomials ...[]float64) [][]vector {
+	top := len(polynomials[0]) - 1
+	sums, spare := make([][]vector, len(polynomials)), g.take()
+	for p, coefficients := range polynomials {
+		for range x {
+			sums[p] = append(sums[p], g.constant(table, coefficients[top]))
 		}
-		g.drop(addend)
+	}
+	for power := top - 1; power >= 0; power-- {
+		for p, coefficients := range polynomials {
+			addend := g.constant(table, coefficients[power])
+			for i := range x {
+				sums[p][i], spare = g.MulAdd(sums[p][i], x[i], addend, spare)
+			}
+			g.drop(addend)
+		}
 	}
 	g.drop(spare)
 	return sums
@@ -142,25 +145,25 @@ func (g *generator) sineOfBlocks(c jetCursor, step integer, blocks int) {
 	for _, part := range []float64{math.Pi, math.Pi - float64(float32(math.Pi))} {
 		with(part, func(i int, v vector) { g.SubProduct(x[i], turns[i], v) })
 	}
+	// x and the sign wait in memory, to free their registers.
 	squares := turns
-	peek(c.a, func(i int, place address) { // x waits in memory, to free its registers
+	peek(c.a, func(i int, place address) {
 		g.Mul(squares[i], x[i], x[i])
 		g.Xor(x[i], x[i], sign[i])
 		g.StoreVector(place, x[i])
 	})
-	g.drop(x...)
-	cos := g.horner(c.table, squares, evenFit(5, math.Cos))
-	walk(c.b, func(i int, place address) {
-		g.Xor(cos[i], cos[i], sign[i])
-		g.StoreVector(place, cos[i])
-	})
-	g.drop(cos...)
-	sin := g.horner(c.table, squares, evenFit(4, func(x float64) float64 { return math.Sin(x) / x }))
-	walk(c.a, func(i int, place address) {
-		g.LoadVector(sign[i], place)
-		g.Mul(sin[i], sin[i], sign[i])
-		g.StoreVector(place, sin[i])
-	})
+	peek(c.b, func(i int, place address) { g.StoreVector(place, sign[i]) })
+	g.drop(append(x, sign...)...)
+	sums := g.horner(c.table, squares, evenFit(4, math.Cos), evenFit(4, func(x float64) float64 { return math.Sin(x) / x }))
+	finish := func(p integer, results []vector, with func(d, a, b vector)) {
+		walk(p, func(i int, place address) {
+			g.LoadVector(squares[i], place)
+			with(results[i], results[i], squares[i])
+			g.StoreVector(place, results[i])
+		})
+	}
+	finish(c.b, sums[0], g.Xor)
+	finish(c.a, sums[1], g.Mul)
 }
 
 // sineSeries emits one series of the sine's jet, after sineValue: b holds z,
