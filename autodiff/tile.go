@@ -112,8 +112,7 @@ func (t *tile) backward(w Weights, d, spare matrix, visit func(layer int, in, d 
 			return
 		}
 		below := spare.Reshaped(w.Sizes[l], d.Columns)
-		kernel.Multiply(below, w.Layer(l).RowRange(0, w.Sizes[l]), d, t.cosines[l-1])
-		kernel.SineAdjoint(below, t.cosines[l-1], t.orders)
+		kernel.SineAdjoint(below, w.Layer(l).RowRange(0, w.Sizes[l]), d, t.cosines[l-1], t.orders)
 		d, spare = below, d
 	}
 }

@@ -15,18 +15,31 @@ const (
 // Sine sets sin to the jets of sin z, and replaces z with the jets of cos z.
 func Sine(sin, z Matrix[float32], orders []int) { eachSeries(&active.sine, sin, z, orders) }
 
-// SineAdjoint takes the adjoint d of sin z to that of z, in place. cos is what
-// [Sine] left in z.
-func SineAdjoint(d, cos Matrix[float32], orders []int) { eachSeries(&active.adjoint, d, cos, orders) }
+// SineAdjoint sets dz to the adjoint of z, where a·b is that of sin z. cos is what [Sine] left in z.
+func SineAdjoint(dz, a, b, cos Matrix[float32], orders []int) {
+	if len(orders) > 0 {
+		Multiply(dz, a, b, cos)
+		eachSeries(&active.adjoint, dz, cos, orders)
+		return
+	}
+	// Values alone take their cosine while the product is still in registers.
+	mustMatch(dz, cos, Lanes)
+	active.multiplyScaled.run(dz, a, b, a.Rows, a.Columns, a.Stride, 1, []Matrix[float32]{cos})
+}
+
+// mustMatch checks that two matrices have one layout, of whole blocks.
+func mustMatch(a, b Matrix[float32], block int) {
+	if a.Rows != b.Rows || a.Columns != b.Columns || a.Stride != b.Stride || a.Columns%block != 0 {
+		panic("kernel: shapes do not match")
+	}
+}
 
 func eachSeries(kernels *[MaxOrder + 1]jetKernel, a, b Matrix[float32], orders []int) {
 	block := Lanes
 	for _, order := range orders {
 		block += order * Lanes
 	}
-	if a.Rows != b.Rows || a.Columns != b.Columns || a.Stride != b.Stride || a.Columns%block != 0 {
-		panic("kernel: shapes do not match")
-	}
+	mustMatch(a, b, block)
 	// A few rows at a time, so that each series finds the values in the first-level cache.
 	rows := max(1, 2048/a.Columns)
 	for from := 0; from < a.Rows; from += rows {

@@ -16,11 +16,13 @@ import (
 
 // A set is the kernels of one instruction set.
 type set struct {
-	name          string
-	single        products[float32]
-	double        products[float64]
-	contract      func(out *float64, a, b *float32, blocks, channels int)
-	sine, adjoint [MaxOrder + 1]jetKernel // by the series' order
+	name   string
+	single products[float32]
+	double products[float64]
+	// multiplyScaled also multiplies each entry of c by that of the matrix ahead.
+	multiplyScaled multiplyKernel[float32]
+	contract       func(out *float64, a, b *float32, blocks, channels int)
+	sine, adjoint  [MaxOrder + 1]jetKernel // by the series' order
 	// peak is the benchmarks' yardstick, a loop of bytes/4 multiply-adds. The Go set has none.
 	peak func(out *float32, bytes int)
 }
@@ -29,9 +31,11 @@ type set struct {
 // dimension along which each one loads vectors: n for multiply, k for addDots.
 // ahead is the distance from c to a matrix of its layout that is worth prefetching.
 type products[T Float] struct {
-	multiply func(c, a, b *T, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
+	multiply multiplyKernel[T]
 	addDots  func(c, a, b *T, m, n, k, aRow, bRow, cRow int)
 }
+
+type multiplyKernel[T Float] func(c, a, b *T, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 // A jetKernel works on one series in two arrays of one layout. In bytes: first
 // is the distance from channel 0 to the series, blockStep that between blocks,
@@ -70,15 +74,15 @@ func productsOf[T Float]() *products[T] {
 // Meanwhile it brings next into the cache: a matrix laid out like c, which the
 // caller is about to use.
 func Multiply[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
-	multiply(c, a, b, a.Rows, a.Columns, a.Stride, 1, next)
+	productsOf[T]().multiply.run(c, a, b, a.Rows, a.Columns, a.Stride, 1, next)
 }
 
 // MultiplyTransposed sets c = aᵀ·b, as [Multiply] does.
 func MultiplyTransposed[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
-	multiply(c, a, b, a.Columns, a.Rows, 1, a.Stride, next)
+	productsOf[T]().multiply.run(c, a, b, a.Columns, a.Rows, 1, a.Stride, next)
 }
 
-func multiply[T Float](c, a, b Matrix[T], m, k, aRow, aColumn int, next []Matrix[T]) {
+func (multiply multiplyKernel[T]) run(c, a, b Matrix[T], m, k, aRow, aColumn int, next []Matrix[T]) {
 	if c.Rows != m || b.Rows != k || c.Columns != b.Columns {
 		panic("kernel: shapes do not match")
 	}
@@ -88,7 +92,7 @@ func multiply[T Float](c, a, b Matrix[T], m, k, aRow, aColumn int, next []Matrix
 		for _, other := range next {
 			ahead = int(uintptr(unsafe.Pointer(other.base(n))) - uintptr(unsafe.Pointer(c.base(n))))
 		}
-		productsOf[T]().multiply(c.base(n), a.base(a.Columns), b.base(n),
+		multiply(c.base(n), a.base(a.Columns), b.base(n),
 			m, n*size, k, aRow*size, aColumn*size, b.Stride*size, c.Stride*size, ahead)
 	}
 }

@@ -106,7 +106,7 @@ func TestJetKernelsMatchTheirTwins(t *testing.T) {
 				}
 				sin, z, d, sums := jets(), jets(), jets(), make([]float64, blocks*Lanes)
 				Sine(sin, z, orders)
-				SineAdjoint(d, z, orders)
+				SineAdjoint(d, randomize(NewMatrix[float32](5, 5), rng), jets(), z, orders)
 				Contract(sums, sin.Row(4), d.Row(4), channels)
 				return []mat.Matrix{dense(sin), dense(z), dense(d), mat.NewVecDense(len(sums), sums)}
 			}

@@ -3,13 +3,14 @@
 package kernel
 
 var setAVX512 = set{
-	name:     "AVX512",
-	single:   products[float32]{multiply32AVX512, addDots32AVX512},
-	double:   products[float64]{multiply64AVX512, addDots64AVX512},
-	contract: contractAVX512,
-	peak:     peakAVX512,
-	sine:     [...]jetKernel{sine0AVX512, sine1AVX512, sine2AVX512, sine3AVX512, sine4AVX512, sine5AVX512, sine6AVX512, sine7AVX512, sine8AVX512},
-	adjoint:  [...]jetKernel{adjoint0AVX512, adjoint1AVX512, adjoint2AVX512, adjoint3AVX512, adjoint4AVX512, adjoint5AVX512, adjoint6AVX512, adjoint7AVX512, adjoint8AVX512},
+	name:           "AVX512",
+	single:         products[float32]{multiply32AVX512, addDots32AVX512},
+	double:         products[float64]{multiply64AVX512, addDots64AVX512},
+	multiplyScaled: multiplyScaled32AVX512,
+	contract:       contractAVX512,
+	peak:           peakAVX512,
+	sine:           [...]jetKernel{sine0AVX512, sine1AVX512, sine2AVX512, sine3AVX512, sine4AVX512, sine5AVX512, sine6AVX512, sine7AVX512, sine8AVX512},
+	adjoint:        [...]jetKernel{adjoint0AVX512, adjoint1AVX512, adjoint2AVX512, adjoint3AVX512, adjoint4AVX512, adjoint5AVX512, adjoint6AVX512, adjoint7AVX512, adjoint8AVX512},
 }
 
 //go:noescape
@@ -23,6 +24,9 @@ func multiply64AVX512(c *float64, a *float64, b *float64, m, n, k, aRow, aColumn
 
 //go:noescape
 func addDots64AVX512(c *float64, a *float64, b *float64, m, n, k, aRow, bRow, cRow int)
+
+//go:noescape
+func multiplyScaled32AVX512(c *float32, a *float32, b *float32, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 //go:noescape
 func contractAVX512(out *float64, a *float32, b *float32, blocks, channels int)
@@ -85,13 +89,14 @@ func sine8AVX512(a *float32, b *float32, table *float32, rows, blocks, first, bl
 func adjoint8AVX512(a *float32, b *float32, table *float32, rows, blocks, first, blockStep, rowGap int)
 
 var setAVX2 = set{
-	name:     "AVX2",
-	single:   products[float32]{multiply32AVX2, addDots32AVX2},
-	double:   products[float64]{multiply64AVX2, addDots64AVX2},
-	contract: contractAVX2,
-	peak:     peakAVX2,
-	sine:     [...]jetKernel{sine0AVX2, sine1AVX2, sine2AVX2, sine3AVX2, sine4AVX2, sine5AVX2, sine6AVX2, sine7AVX2, sine8AVX2},
-	adjoint:  [...]jetKernel{adjoint0AVX2, adjoint1AVX2, adjoint2AVX2, adjoint3AVX2, adjoint4AVX2, adjoint5AVX2, adjoint6AVX2, adjoint7AVX2, adjoint8AVX2},
+	name:           "AVX2",
+	single:         products[float32]{multiply32AVX2, addDots32AVX2},
+	double:         products[float64]{multiply64AVX2, addDots64AVX2},
+	multiplyScaled: multiplyScaled32AVX2,
+	contract:       contractAVX2,
+	peak:           peakAVX2,
+	sine:           [...]jetKernel{sine0AVX2, sine1AVX2, sine2AVX2, sine3AVX2, sine4AVX2, sine5AVX2, sine6AVX2, sine7AVX2, sine8AVX2},
+	adjoint:        [...]jetKernel{adjoint0AVX2, adjoint1AVX2, adjoint2AVX2, adjoint3AVX2, adjoint4AVX2, adjoint5AVX2, adjoint6AVX2, adjoint7AVX2, adjoint8AVX2},
 }
 
 //go:noescape
@@ -105,6 +110,9 @@ func multiply64AVX2(c *float64, a *float64, b *float64, m, n, k, aRow, aColumn, 
 
 //go:noescape
 func addDots64AVX2(c *float64, a *float64, b *float64, m, n, k, aRow, bRow, cRow int)
+
+//go:noescape
+func multiplyScaled32AVX2(c *float32, a *float32, b *float32, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 //go:noescape
 func contractAVX2(out *float64, a *float32, b *float32, blocks, channels int)

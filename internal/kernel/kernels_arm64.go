@@ -3,13 +3,14 @@
 package kernel
 
 var setNEON = set{
-	name:     "NEON",
-	single:   products[float32]{multiply32NEON, addDots32NEON},
-	double:   products[float64]{multiply64NEON, addDots64NEON},
-	contract: contractNEON,
-	peak:     peakNEON,
-	sine:     [...]jetKernel{sine0NEON, sine1NEON, sine2NEON, sine3NEON, sine4NEON, sine5NEON, sine6NEON, sine7NEON, sine8NEON},
-	adjoint:  [...]jetKernel{adjoint0NEON, adjoint1NEON, adjoint2NEON, adjoint3NEON, adjoint4NEON, adjoint5NEON, adjoint6NEON, adjoint7NEON, adjoint8NEON},
+	name:           "NEON",
+	single:         products[float32]{multiply32NEON, addDots32NEON},
+	double:         products[float64]{multiply64NEON, addDots64NEON},
+	multiplyScaled: multiplyScaled32NEON,
+	contract:       contractNEON,
+	peak:           peakNEON,
+	sine:           [...]jetKernel{sine0NEON, sine1NEON, sine2NEON, sine3NEON, sine4NEON, sine5NEON, sine6NEON, sine7NEON, sine8NEON},
+	adjoint:        [...]jetKernel{adjoint0NEON, adjoint1NEON, adjoint2NEON, adjoint3NEON, adjoint4NEON, adjoint5NEON, adjoint6NEON, adjoint7NEON, adjoint8NEON},
 }
 
 //go:noescape
@@ -23,6 +24,9 @@ func multiply64NEON(c *float64, a *float64, b *float64, m, n, k, aRow, aColumn, 
 
 //go:noescape
 func addDots64NEON(c *float64, a *float64, b *float64, m, n, k, aRow, bRow, cRow int)
+
+//go:noescape
+func multiplyScaled32NEON(c *float32, a *float32, b *float32, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
 //go:noescape
 func contractNEON(out *float64, a *float32, b *float32, blocks, channels int)

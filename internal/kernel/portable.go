@@ -8,10 +8,11 @@ import (
 // portable is the plain Go twin of the assembly.
 var portable = func() set {
 	s := set{
-		name:     "Go",
-		single:   products[float32]{multiplyGo[float32], addDotsGo[float32]},
-		double:   products[float64]{multiplyGo[float64], addDotsGo[float64]},
-		contract: contractGo,
+		name:           "Go",
+		single:         products[float32]{multiplyGo[float32], addDotsGo[float32]},
+		double:         products[float64]{multiplyGo[float64], addDotsGo[float64]},
+		contract:       contractGo,
+		multiplyScaled: multiplyScaledGo,
 	}
 	s.sine[0], s.adjoint[0] = eachPoint(0, sineValueGo), eachPoint(0, adjointValueGo)
 	for order := 1; order <= MaxOrder; order++ {
@@ -33,6 +34,15 @@ func multiplyGo[T Float](c, a, b *T, m, n, k, aRow, aColumn, bRow, cRow, _ int) 
 			for j, x := range unsafe.Slice(offset(b, p*bRow), n) {
 				sums[j] += scale * x
 			}
+		}
+	}
+}
+
+func multiplyScaledGo(c, a, b *float32, m, n, k, aRow, aColumn, bRow, cRow, ahead int) {
+	multiplyGo(c, a, b, m, n, k, aRow, aColumn, bRow, cRow, ahead)
+	for i := range m {
+		for j := 0; j < n; j += 4 {
+			*offset(c, i*cRow+j) *= *offset(c, ahead+i*cRow+j)
 		}
 	}
 }

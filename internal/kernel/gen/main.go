@@ -49,8 +49,9 @@ func emit(b backend, table *constants) string {
 	g := &generator{backend: b, constants: table}
 	var fields strings.Builder
 	fmt.Fprintf(&fields, "name: %q,\n", b.Suffix())
-	fmt.Fprintf(&fields, "single: products[float32]{%s, %s},\n", g.multiply(single), g.addDots(single))
-	fmt.Fprintf(&fields, "double: products[float64]{%s, %s},\n", g.multiply(double), g.addDots(double))
+	fmt.Fprintf(&fields, "single: products[float32]{%s, %s},\n", g.multiply("multiply", single, false), g.addDots(single))
+	fmt.Fprintf(&fields, "double: products[float64]{%s, %s},\n", g.multiply("multiply", double, false), g.addDots(double))
+	fmt.Fprintf(&fields, "multiplyScaled: %s,\n", g.multiply("multiplyScaled", single, true))
 	fmt.Fprintf(&fields, "contract: %s,\n", g.contract())
 	fmt.Fprintf(&fields, "peak: %s,\n", g.peak())
 	sine, adjoint := []string{g.sineValue()}, []string{g.adjointValue()}

@@ -7,10 +7,10 @@ func productFunction(name string, p precision, ints ...string) function {
 	return function{fmt.Sprint(name, 8*p), p, []string{"c" + pointer, "a" + pointer, "b" + pointer}, ints}
 }
 
-// multiply emits c = a·b. It works through panels of b, which stay in the
-// first-level cache while every row of a passes over them.
-func (g *generator) multiply(p precision) string {
-	return g.kernel(productFunction("multiply", p, "m", "n", "k", "aRow", "aColumn", "bRow", "cRow", "ahead"), func() {
+// multiply emits c = a·b or, if scaled, that times the matrix ahead, entry by entry. It works
+// through panels of b, which stay in the first-level cache while every row of a passes over them.
+func (g *generator) multiply(name string, p precision, scaled bool) string {
+	return g.kernel(productFunction(name, p, "m", "n", "k", "aRow", "aColumn", "bRow", "cRow", "ahead"), func() {
 		cPanel, bPanel, n := g.Argument("c"), g.Argument("b"), g.Argument("n")
 		// A row is a whole number of blocks, so no narrower panel is needed.
 		for width := g.VectorRegisters() / 8; width*g.VectorBytes() >= blockBytes; width /= 2 {
@@ -18,7 +18,7 @@ func (g *generator) multiply(p precision) string {
 				c, a, m := g.Clone(cPanel), g.Argument("a"), g.Argument("m")
 				tiles := func(height int) {
 					g.while(m, height, func() {
-						g.multiplyTile(c, a, bPanel, height, width)
+						g.multiplyTile(c, a, bPanel, height, width, scaled)
 						g.advance(a, "aRow", height)
 					})
 				}
@@ -40,7 +40,7 @@ func (g *generator) multiply(p precision) string {
 
 // multiplyTile computes height rows by width vectors of c in registers, and
 // moves c past those rows.
-func (g *generator) multiplyTile(c, a, bPanel integer, height, width int) {
+func (g *generator) multiplyTile(c, a, bPanel integer, height, width int, scaled bool) {
 	g.prefetchTile(c, height, width)
 	sums, row, scales := g.zeros(height*width), g.takeMany(width), g.takeMany(2)
 	aRows := g.rows(a, "aRow", height)
@@ -64,6 +64,18 @@ func (g *generator) multiplyTile(c, a, bPanel integer, height, width int) {
 	})
 	g.Release(append(aRows.registers(), b, aColumn, bRow)...)
 	cRow := g.Argument("cRow")
+	if scaled {
+		factors := g.Clone(c)
+		g.advance(factors, "ahead", 1)
+		for i := range height {
+			for j, v := range row {
+				g.LoadVector(v, at(factors, j*g.VectorBytes()))
+				g.Mul(sums[i*width+j], sums[i*width+j], v)
+			}
+			g.AddInteger(factors, cRow)
+		}
+		g.Release(factors)
+	}
 	for i := range height {
 		for j := range width {
 			g.StoreVector(at(c, j*g.VectorBytes()), sums[i*width+j])
