@@ -26,13 +26,17 @@ type stage struct {
 	isLong bool
 }
 
-// batchPlaces is about the most places in one step. More are taken in batches, in turn. The
-// optimiser's momentum spans several rounds of those, so their noise cancels as in one large batch.
-const batchPlaces = 2500
+// A step takes one batch of places, in turn. The optimiser's momentum spans a
+// round of the batches, so their noise cancels as in one large batch.
+const (
+	// batchPlaces is the most in a batch, unless the round would be too long.
+	batchPlaces  = 512
+	longestRound = 16
+)
 
 // batches deals the places out, and returns the readings of each batch too.
 func (p *problem) batches(whole bool) (batches []*problem, readings [][]int) {
-	count := (len(p.at[0])-1)/batchPlaces + 1
+	count := min((len(p.at[0])-1)/batchPlaces+1, longestRound)
 	if whole {
 		count = 1
 	}
