@@ -24,8 +24,13 @@ func Stem(path string) string {
 func expandPatterns(paths []string) []string {
 	var expanded []string
 	for _, path := range paths {
-		matches, _ := filepath.Glob(path) // a bad pattern matches nothing
-		if _, err := os.Lstat(path); err == nil || len(matches) == 0 {
+		var matches []string
+		if strings.ContainsAny(path, `*?[\`) {
+			if _, err := os.Lstat(path); err != nil {
+				matches, _ = filepath.Glob(path) // a bad pattern matches nothing
+			}
+		}
+		if len(matches) == 0 {
 			matches = []string{path}
 		}
 		expanded = append(expanded, matches...)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // An Attribute is a variable's metadata, in NetCDF and HDF5: numbers, or else text.
@@ -51,6 +53,7 @@ func (attributes Attributes) Packing(stored Type, isNetCDF bool) *Packing {
 	if fill, ok := defaultFills[stored]; ok && isNetCDF && wrap == 0 && attributes("_FillValue").Numbers == nil {
 		missing = append(missing, fill)
 	}
+	missing = slices.DeleteFunc(missing, math.IsNaN) // xarray's mark, which needs no change
 	marks := missing[:min(len(missing), MaxMembers)]
 	for i, mark := range marks {
 		marks[i] = asStored(mark)
@@ -77,6 +80,9 @@ func (p *Packing) Unpack(values []float64) {
 	}
 	wrap, marks, low, high, scale, offset := p.Wrap, p.Marks, p.Low, p.High, p.Scale, p.Offset
 	if wrap == 0 && len(marks) == 1 && math.IsInf(low, -1) && math.IsInf(high, 1) { // as in most files
+		if scale == 1 && offset == 0 && floats.Dot(values, values) < marks[0]*marks[0]/2 { // a quick proof that a huge mark is absent
+			return
+		}
 		mark := marks[0]
 		for i, value := range values {
 			if value == mark {

@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/deepmod-go/deepmod/internal/memory"
 )
@@ -21,15 +23,23 @@ type Stream struct {
 // NewStream takes a reader that has size bytes, or a few more, and tests their checksum at its end.
 func NewStream(unpacked io.Reader, size int) *Stream {
 	s := &Stream{content: memory.Make[byte](size), progress: sync.Cond{L: new(sync.Mutex)}}
-	if size < streamStep {
+	// A file may have thousands of middling ones, and each holds some memory while it waits for a core.
+	if size < shortStream || size < streamStep && int(unpacking.Load()) >= runtime.GOMAXPROCS(0) {
 		s.fill(unpacked)
-	} else {
-		go s.fill(unpacked)
+		return s
 	}
+	unpacking.Add(1)
+	go func() {
+		defer unpacking.Add(-1)
+		s.fill(unpacked)
+	}()
 	return s
 }
 
-const streamStep = 1 << 20
+const shortStream, streamStep = 1 << 16, 1 << 20
+
+// unpacking counts the streams that have a goroutine.
+var unpacking atomic.Int32
 
 func (s *Stream) fill(unpacked io.Reader) {
 	for ready, ended := 0, false; !ended; {

@@ -1,9 +1,9 @@
 package workbook
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/xuri/nfp"
 )
@@ -35,8 +35,11 @@ func isBuiltInDate(id int) bool {
 	return slices.ContainsFunc([][2]int{{14, 22}, {27, 36}, {45, 47}, {50, 58}, {71, 81}}, func(ends [2]int) bool { return ends[0] <= id && id <= ends[1] })
 }
 
-// plainWord matches General in other languages, such as Standard.
-var plainWord = regexp.MustCompile(`^\p{Lu}\p{Ll}+$`)
+// isWord is true of General in other languages, such as Standard.
+func isWord(code string) bool {
+	start := []rune(strings.TrimRightFunc(code, unicode.IsLower))
+	return len(start) == 1 && unicode.IsUpper(start[0]) && string(start) != code
+}
 
 // showsDate is false for a number with a unit that is not in quotes, as in 0.0 m.
 func showsDate(code string) bool {
@@ -47,7 +50,7 @@ func showsDate(code string) bool {
 			switch token.TType {
 			case nfp.TokenTypeDateTimes, nfp.TokenTypeElapsedDateTimes:
 				if strings.ContainsAny(token.TValue, "ymdhsYMDHS") { // and not an era alone, as in Japanese for General
-					return !plainWord.MatchString(code)
+					return !isWord(code)
 				}
 			case nfp.TokenTypeGeneral, nfp.TokenTypeTextPlaceHolder, nfp.TokenTypeZeroPlaceHolder, nfp.TokenTypeHashPlaceHolder, nfp.TokenTypeDigitalPlaceHolder:
 				return false
