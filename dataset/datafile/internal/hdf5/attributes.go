@@ -13,7 +13,7 @@ import (
 
 func (lib *library) attributes(object id) array.Attributes {
 	return func(name string) (found array.Attribute) {
-		attribute := lib.H5Aopen(object, name, defaults)
+		attribute := lib.openAttribute(object, name)
 		if attribute < 0 {
 			return found
 		}
@@ -29,6 +29,14 @@ func (lib *library) attributes(object id) array.Attributes {
 		}
 		return found
 	}
+}
+
+// openAttribute asks first, because libhdf5 takes far longer to fail.
+func (lib *library) openAttribute(object id, name string) id {
+	if lib.H5Aexists(object, name) == 0 {
+		return -1
+	}
+	return lib.H5Aopen(object, name, defaults)
 }
 
 // numberType is empty for a type that is not one of real numbers.
@@ -76,7 +84,7 @@ func (lib *library) dimensions(dataset id, path string, rank int) []string {
 	if rank == 1 && lib.attributes(dataset)("CLASS").Text == "DIMENSION_SCALE" {
 		return []string{path}
 	}
-	attribute := lib.H5Aopen(dataset, "DIMENSION_LIST", defaults)
+	attribute := lib.openAttribute(dataset, "DIMENSION_LIST")
 	if attribute < 0 {
 		return nil
 	}

@@ -65,6 +65,7 @@ func (lib *library) isDeflated(creation, stored id) (isDeflated, isShuffled bool
 func (d *deferred) variable(v array.Variable, f *File) (array.Variable, error) {
 	source := array.Plain{File: f.plain, Offset: d.Offset, Type: d.Type, Bytes: binary.LittleEndian, Packing: d.Packing}.Source(d.Shape, d.Order)
 	if d.Type == "" || d.Chunk != nil {
+		f.isNeeded = true
 		source.Grain, source.NewReader = d.Chunk, func() array.BoxReader {
 			chunks := chunkReader{deferred: d, file: f}
 			return func(into []float64, start, count []int) (err error) {

@@ -48,6 +48,8 @@ type File struct {
 	worker *process
 	// isSuspect is set by any failure, after which the worker gets no other file.
 	isSuspect bool
+	// isNeeded is set if some variable is read through the worker. Otherwise that is reset while the file is in use.
+	isNeeded bool
 }
 
 // Open lists what a file holds.
@@ -86,6 +88,9 @@ func openIn(worker *process, path string) (*File, error) {
 		f.Close()
 		return nil, err
 	}
+	if !f.isNeeded {
+		f.reset()
+	}
 	return f, nil
 }
 
@@ -94,8 +99,11 @@ func (f *File) Close() {
 	if f.worker == nil {
 		return
 	}
+	if f.isNeeded {
+		f.reset()
+	}
 	isReset := false
-	if !f.isSuspect && f.worker.requests.Encode(request{Close: true}) == nil {
+	if !f.isSuspect {
 		_ = f.worker.answers.Decode(&isReset) // which then stays false
 	}
 	if f.deadline.Stop() && isReset {
@@ -104,6 +112,11 @@ func (f *File) Close() {
 		f.worker.end()
 	}
 	f.worker, _ = nil, f.plain.Close() // it was only read
+}
+
+// reset leaves the answer for Close to read.
+func (f *File) reset() {
+	f.isSuspect = f.isSuspect || f.worker.requests.Encode(request{Close: true}) != nil
 }
 
 // ended says why the worker no longer answers.

@@ -70,6 +70,7 @@ type library struct {
 	H5Sselect_hyperslab          func(space id, operation int32, start, stride, count, block *uint64) int32
 	H5Sclose                     func(space id) int32
 
+	H5Aexists    func(object id, name string) int32
 	H5Aopen      func(object id, name string, access id) id
 	H5Aclose     func(attribute id) int32
 	H5Aget_space func(attribute id) id
@@ -123,8 +124,8 @@ func candidates() []string {
 	return found
 }
 
-func loadLibrary() (*library, error) {
-	for _, path := range candidates() {
+func loadLibrary(paths []string) (*library, error) {
+	for _, path := range paths {
 		if lookUp, err := openShared(path); err == nil {
 			if lib := (&library{constants: map[*id]uintptr{}}); lib.bind(lookUp) && lib.open() {
 				return lib, nil

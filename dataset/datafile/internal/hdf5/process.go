@@ -45,8 +45,9 @@ func startProcess() (*process, error) {
 		return nil, fmt.Errorf("cannot start the HDF5 reader: %w", err)
 	}
 	pipe.Widen(output)
-	buffered := bufio.NewReader(output)
-	return &process{command: command, requests: gob.NewEncoder(input), answers: gob.NewDecoder(buffered), output: buffered}, nil
+	requests, buffered := gob.NewEncoder(input), bufio.NewReader(output)
+	_ = requests.Encode(candidates()) // which are found while it starts; a failure shows at the next request
+	return &process{command: command, requests: requests, answers: gob.NewDecoder(buffered), output: buffered}, nil
 }
 
 // idleProcess returns nil if there is none that a new one would be like.

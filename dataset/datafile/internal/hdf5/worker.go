@@ -4,8 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/gob"
-	"io"
 	"os"
+	"time"
 	"unsafe"
 
 	"github.com/deepmod-go/deepmod/dataset/datafile/internal/array"
@@ -14,7 +14,7 @@ import (
 // workerVariable is set in the environment of the second copy.
 const workerVariable = "DEEPMOD_HDF5_WORKER"
 
-// A request is one of three things that the first copy asks for.
+// A request is one of three things that the first copy asks for, once it has said where libhdf5 may be.
 type request struct {
 	// Path opens a file, and is answered with messages.
 	Path string
@@ -38,52 +38,65 @@ type message struct {
 }
 
 func init() {
-	if os.Getenv(workerVariable) == "" {
-		return
-	}
-	requests := make(chan request, 1)
-	go func() {
-		for decoder := gob.NewDecoder(os.Stdin); ; {
-			var r request
-			if decoder.Decode(&r) != nil { // the pipe closes if the first copy ends
-				os.Exit(1)
-			}
-			requests <- r
-		}
-	}()
-	if serve(requests, os.Stdout) != nil {
+	if os.Getenv(workerVariable) != "" {
+		_ = serve(bufio.NewReader(os.Stdin), bufio.NewWriter(os.Stdout)) // the first copy sees that it has ended
 		os.Exit(1)
 	}
-	os.Exit(0)
 }
 
-func serve(requests <-chan request, to io.Writer) error {
-	output := bufio.NewWriter(to)
-	encoder := gob.NewEncoder(output)
-	lib, err := loadLibrary()
-	if err != nil {
-		<-requests
-		return cmp.Or(encoder.Encode(message{Last: true, NoLibrary: true}), output.Flush())
+// serve answers until a pipe closes, as both do if the first copy ends.
+func serve(input *bufio.Reader, output *bufio.Writer) error {
+	requests, answers := gob.NewDecoder(input), gob.NewEncoder(output)
+	var libraries []string
+	if err := requests.Decode(&libraries); err != nil {
+		return err
 	}
-	for spare := []float64(nil); err == nil; {
-		r := <-requests
+	lib, missing := loadLibrary(libraries)
+	for spare := []float64(nil); ; {
+		var r request
+		err := requests.Decode(&r)
+		if err != nil {
+			return err
+		} else if missing != nil {
+			return cmp.Or(answers.Encode(message{Last: true, NoLibrary: true}), output.Flush())
+		}
+		stopWatching := exitIfClosed(input)
 		switch {
 		case r.Path != "":
-			err = lib.list(r.Path, encoder)
+			err = lib.list(r.Path, answers)
 		case r.Close:
-			spare, err = nil, encoder.Encode(lib.H5close() >= 0)
+			spare, err = nil, answers.Encode(lib.H5close() >= 0)
 		}
 		for i := 0; i < len(r.Starts) && err == nil; i++ {
 			content := lib.read(r, r.Starts[i], &spare)
-			if err = encoder.Encode(len(content)); err == nil {
+			if err = answers.Encode(len(content)); err == nil {
 				_, err = output.Write(content)
 			}
 		}
-		if err = cmp.Or(err, output.Flush()); r.Close && !lib.open() {
-			return ErrNoLibrary
+		if err = cmp.Or(err, output.Flush()); err != nil || r.Close && !lib.open() {
+			return err
+		}
+		stopWatching()
+	}
+}
+
+const longRequest = 100 * time.Millisecond
+
+// exitIfClosed keeps a libhdf5 that hangs from outliving the first copy. It watches only
+// during a long request, because to pass each between threads would slow the short ones.
+func exitIfClosed(input *bufio.Reader) (stop func()) {
+	hasMore := make(chan struct{})
+	watch := time.AfterFunc(longRequest, func() {
+		if _, err := input.Peek(1); err != nil {
+			os.Exit(1)
+		}
+		close(hasMore)
+	})
+	return func() {
+		if !watch.Stop() {
+			<-hasMore
 		}
 	}
-	return err
 }
 
 func (lib *library) list(path string, to *gob.Encoder) error {
