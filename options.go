@@ -44,7 +44,7 @@ type Options struct {
 	MaxSteps int
 	Seed     uint64
 	// Threads limits the cores used, and does not change the result. Zero
-	// means all of them.
+	// means all of them. Reading and sorting data follow GOMAXPROCS instead.
 	Threads int `json:"-"`
 	// Progress, if set, is called often while a network or a spline is fitted, from the
 	// goroutine that called Discover.

@@ -110,7 +110,21 @@ func execute(ctx context.Context, args []string, env *environment) error {
 	case err != nil:
 		return fault.Input("%w; see deepmod --help", err)
 	}
+	// The readers, Gonum and the garbage collector take no number of threads but this.
+	if threads := threadsOf(command); 0 < threads && threads < runtime.GOMAXPROCS(0) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
+	}
 	return command.Run()
+}
+
+// threadsOf returns the value of --threads, or 0.
+func threadsOf(command *kong.Context) int {
+	for _, flag := range command.Flags() {
+		if flag.Name == "threads" {
+			return int(flag.Target.Uint())
+		}
+	}
+	return 0
 }
 
 // interruptible returns as soon as ctx ends, even if work is in a step that

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -231,5 +232,18 @@ func TestHelp(t *testing.T) {
 		if got := invoke(t.Context(), nil, args...).want(t, exitFinished, ""); !strings.Contains(got.stdout, want) {
 			t.Errorf("%v printed %q", args, got.stdout)
 		}
+	}
+}
+
+func TestThreadsLimitsTheWholeProcess(t *testing.T) {
+	all := runtime.GOMAXPROCS(0)
+	for threads, want := range map[string]int{"1": 1, "0": all, "60000": all} {
+		spy := func(ctx context.Context, data *dataset.Dataset, options deepmod.Options) (*deepmod.Result, error) {
+			if got := runtime.GOMAXPROCS(0); got != want {
+				t.Errorf("--threads %s gives %d cores", threads, got)
+			}
+			return canned(ctx, data, options)
+		}
+		invoke(t.Context(), spy, "train", "burgers", "--threads", threads, "--out", t.TempDir()).want(t, exitFinished, "")
 	}
 }

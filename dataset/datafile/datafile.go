@@ -3,6 +3,7 @@
 //
 // Every format is read into a table of named columns. From there on one path
 // decides what each column is, finds stacked runs, and drops missing values.
+// A large file is read on as many cores as GOMAXPROCS allows.
 package datafile
 
 import (
