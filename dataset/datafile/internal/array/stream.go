@@ -22,7 +22,8 @@ type Stream struct {
 
 // NewStream takes a reader that has size bytes, or a few more, and tests their checksum at its end.
 func NewStream(unpacked io.Reader, size int) *Stream {
-	s := &Stream{content: memory.Make[byte](size), progress: sync.Cond{L: new(sync.Mutex)}}
+	// The XML lexer ends its input with a null, and would copy it all for want of room.
+	s := &Stream{content: memory.Make[byte](size + 1)[:size], progress: sync.Cond{L: new(sync.Mutex)}}
 	// A file may have thousands of middling ones, and each holds some memory while it waits for a core.
 	if size < shortStream || size < streamStep && int(unpacking.Load()) >= runtime.GOMAXPROCS(0) {
 		s.fill(unpacked)
