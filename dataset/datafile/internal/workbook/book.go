@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strings"
 	"time"
 
@@ -105,27 +104,18 @@ func unpack(file *io.SectionReader) (parts map[string][]byte, main string, err e
 	return parts, main, nil
 }
 
-var declaredEncoding = regexp.MustCompile(`^<\?xml [^>]*encoding=["']([^"']+)`)
-
-// unpackPart gives XML in UTF-8.
 func unpackPart(member *zip.File) ([]byte, error) {
 	stream, err := array.Unzip(member)
 	if err != nil {
 		return nil, err
 	}
-	content, err := stream.All()
-	if declared := declaredEncoding.FindSubmatch(content); err == nil && declared != nil {
-		if encoding, name := charset.Lookup(string(declared[1])); encoding != nil && name != "utf-8" {
-			return encoding.NewDecoder().Bytes(content)
-		}
-	}
-	return content, err
+	return stream.All()
 }
 
 // decode reads one of the short parts. One that is absent leaves into as it is.
 func (b *book) decode(part string, into any) error {
 	decoder := xml.NewDecoder(bytes.NewReader(b.parts[part]))
-	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil } // see unpackPart
+	decoder.CharsetReader = charset.NewReaderLabel
 	if len(b.parts[part]) > 0 && decoder.Decode(into) != nil {
 		return damaged(part)
 	}

@@ -24,8 +24,8 @@ func read(t *testing.T, properties, rows string) (string, error) {
 		mainPart: `<workbook xmlns:r="r">` + properties + `<sheets><sheet name="Plot" r:id="b"/><sheet name="Run" r:id="a"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="r/worksheet" Target="/xl/sheets/One.xml"/>
 			<Relationship Id="b" Type="r/chartsheet" Target="plot.xml"/><Relationship Id="c" Type="r/sharedStrings" Target="../xl/texts.xml"/></Relationships>`,
-		"xl/texts.xml": "<?xml version='1.0' encoding='ISO-8859-1'?>" + `<sst><si><t>a_x000A_"b"</t></si><si><r><rPr><b/></rPr><t>u</t></r><r><t xml:space="preserve"> (&#181;m)</t></r><rPh><t>you</t></rPh></si>` +
-			"<si/><si><t>\xb0C\r\n</t></si></sst>",
+		"xl/texts.xml": `<sst><si><t>a_x000A_"b"</t></si><si><r><rPr><b/></rPr><t>u</t></r><r><t xml:space="preserve"> (&#181;m)</t></r><rPh><t>you</t></rPh></si>` +
+			"<si/><si><t>°C\r\n</t></si></sst>",
 		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-409]d\ mmm"/><numFmt numFmtId="165" formatCode="0.0 &quot;days&quot;"/></numFmts>
 			<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>`,
 		"xl/sheets/one.xml": `<?xml version="1.0"?><x:worksheet><x:sheetData>` + rows + `</x:sheetData></x:worksheet>`,
