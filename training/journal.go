@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Journal keeps the state of each stage of training. Discovery is deterministic, so one that
@@ -21,32 +23,36 @@ const savePeriod = 250
 type diary struct {
 	// state has slices of numbers, and pointers to numbers.
 	state []any
-	// misfits has the window's mean square at each step that was taken.
+	// misfits has the batch's mean square at each step that was taken, and latest that at the next.
 	misfits []float64
+	latest  float64
+	round   int // batches
 	saved   int // steps
 	save    func([]byte)
 }
 
-// evaluate runs the loss and sets the window's misfit, or takes that from the journal if it has the step.
+// evaluate runs the loss and sets the window's misfit over the last round. It spares a step that the journal has.
 func (d *diary) evaluate(w *window, l *loss, step int) (err error) {
 	if step == 0 || step >= d.saved {
 		if err := l.run(); err != nil {
 			return err
 		}
-		w.meanSquare = meanSquare(l.errors[:len(l.readings)])
+		d.latest = meanSquare(l.errors[:len(l.readings)])
 	}
 	if step == 0 {
 		err = d.open(w.journal, l)
 	}
 	if step < d.saved {
-		w.meanSquare = d.misfits[step]
+		d.latest = d.misfits[step]
 	}
+	earlier := d.misfits[max(step+1-d.round, 0):step]
+	w.meanSquare = (floats.Sum(earlier) + d.latest) / float64(len(earlier)+1)
 	return err
 }
 
 // stepped notes a step that was taken.
-func (d *diary) stepped(w *window, isLong bool) error {
-	if d.misfits = append(d.misfits, w.meanSquare); isLong && len(d.misfits)%savePeriod == 0 {
+func (d *diary) stepped(isLong bool) error {
+	if d.misfits = append(d.misfits, d.latest); isLong && len(d.misfits)%savePeriod == 0 {
 		return d.write()
 	}
 	return nil

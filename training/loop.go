@@ -71,7 +71,7 @@ func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss,
 		losses[b].readings = readings[b]
 	}
 	points := newPoints(len(w.at), s.points)
-	d := diary{state: append([]any{network.Flat}, s.state...)}
+	d := diary{state: append([]any{network.Flat}, s.state...), round: len(losses)}
 	for step := 0; ctx.Err() == nil; step++ {
 		l := losses[step%len(losses)]
 		if len(losses) > 1 {
@@ -98,7 +98,7 @@ func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss,
 			return nil, err
 		}
 		s.optimiser.step(network.Weights, gradient)
-		if err := d.stepped(w, s.isLong); err != nil {
+		if err := d.stepped(s.isLong); err != nil {
 			return nil, err
 		}
 	}
