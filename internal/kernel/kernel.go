@@ -23,6 +23,7 @@ type set struct {
 	multiplyScaled multiplyKernel[float32]
 	contract       func(out *float64, a, b *float32, blocks, channels int)
 	sine, adjoint  [MaxOrder + 1]jetKernel // by the series' order
+	arrays         arrays
 	// peak is the benchmarks' yardstick, a loop of bytes/4 multiply-adds. The Go set has none.
 	peak func(out *float32, bytes int)
 }

@@ -11,6 +11,14 @@ var setAVX512 = set{
 	peak:           peakAVX512,
 	sine:           [...]jetKernel{sine0AVX512, sine1AVX512, sine2AVX512, sine3AVX512, sine4AVX512, sine5AVX512, sine6AVX512, sine7AVX512, sine8AVX512},
 	adjoint:        [...]jetKernel{adjoint0AVX512, adjoint1AVX512, adjoint2AVX512, adjoint3AVX512, adjoint4AVX512, adjoint5AVX512, adjoint6AVX512, adjoint7AVX512, adjoint8AVX512},
+	arrays: arrays{
+		combine:     combineAVX512,
+		times:       timesAVX512,
+		sumProducts: [...]sumKernel{1: sumProducts1AVX512, 2: sumProducts2AVX512, 3: sumProducts3AVX512, 4: sumProducts4AVX512, 5: sumProducts5AVX512},
+		wide:        [...]passKernel{2: butterflies2by4AVX512, 3: butterflies3by4AVX512, 4: butterflies4by4AVX512, 5: butterflies5by4AVX512},
+		narrow:      [...]passKernel{2: butterflies2by1AVX512, 3: butterflies3by1AVX512, 4: butterflies4by1AVX512, 5: butterflies5by1AVX512},
+		mirror:      mirrorAVX512,
+	},
 }
 
 //go:noescape
@@ -88,6 +96,54 @@ func sine8AVX512(a *float32, b *float32, table *float32, rows, blocks, first, bl
 //go:noescape
 func adjoint8AVX512(a *float32, b *float32, table *float32, rows, blocks, first, blockStep, rowGap int)
 
+//go:noescape
+func sumProducts1AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts2AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts3AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts4AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts5AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func butterflies2by4AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies3by4AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies4by4AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies5by4AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func combineAVX512(to *float64, weights *float64, from *float64, bytes, more, stride int)
+
+//go:noescape
+func timesAVX512(to *float64, a *float64, b *float64, bytes int)
+
+//go:noescape
+func butterflies2by1AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies3by1AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies4by1AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies5by1AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func mirrorAVX512(toRising *complex128, toFalling *complex128, fromRising *complex128, fromFalling *complex128, factors *complex128, turns *float64, waves, lines, toLine, fromLine, toRisingStep, toFallingStep, fromRisingStep, fromFallingStep int)
+
 var setAVX2 = set{
 	name:           "AVX2",
 	single:         products[float32]{multiply32AVX2, addDots32AVX2},
@@ -97,6 +153,14 @@ var setAVX2 = set{
 	peak:           peakAVX2,
 	sine:           [...]jetKernel{sine0AVX2, sine1AVX2, sine2AVX2, sine3AVX2, sine4AVX2, sine5AVX2, sine6AVX2, sine7AVX2, sine8AVX2},
 	adjoint:        [...]jetKernel{adjoint0AVX2, adjoint1AVX2, adjoint2AVX2, adjoint3AVX2, adjoint4AVX2, adjoint5AVX2, adjoint6AVX2, adjoint7AVX2, adjoint8AVX2},
+	arrays: arrays{
+		combine:     combineAVX2,
+		times:       timesAVX2,
+		sumProducts: [...]sumKernel{1: sumProducts1AVX2, 2: sumProducts2AVX2, 3: sumProducts3AVX2, 4: sumProducts4AVX2, 5: sumProducts5AVX2},
+		wide:        [...]passKernel{2: butterflies2by2AVX2, 3: butterflies3by2AVX2, 4: butterflies4by2AVX2, 5: butterflies5by2AVX2},
+		narrow:      [...]passKernel{2: butterflies2by1AVX2, 3: butterflies3by1AVX2, 4: butterflies4by1AVX2, 5: butterflies5by1AVX2},
+		mirror:      mirrorAVX2,
+	},
 }
 
 //go:noescape
@@ -173,3 +237,51 @@ func sine8AVX2(a *float32, b *float32, table *float32, rows, blocks, first, bloc
 
 //go:noescape
 func adjoint8AVX2(a *float32, b *float32, table *float32, rows, blocks, first, blockStep, rowGap int)
+
+//go:noescape
+func sumProducts1AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts2AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts3AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts4AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts5AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func butterflies2by2AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies3by2AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies4by2AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies5by2AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func combineAVX2(to *float64, weights *float64, from *float64, bytes, more, stride int)
+
+//go:noescape
+func timesAVX2(to *float64, a *float64, b *float64, bytes int)
+
+//go:noescape
+func butterflies2by1AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies3by1AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies4by1AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies5by1AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func mirrorAVX2(toRising *complex128, toFalling *complex128, fromRising *complex128, fromFalling *complex128, factors *complex128, turns *float64, waves, lines, toLine, fromLine, toRisingStep, toFallingStep, fromRisingStep, fromFallingStep int)

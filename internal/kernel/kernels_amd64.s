@@ -12106,6 +12106,1301 @@ done1:
 	VZEROUPPER
 	RET
 
+// func sumProducts1AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, AVX512F
+TEXT ·sumProducts1AVX512(SB), NOSPLIT, $0-104
+	MOVQ            signs+8(FP), AX
+	VBROADCASTF32X4 (AX), Z0
+	MOVQ            to+0(FP), AX
+	MOVQ            f0+16(FP), CX
+	MOVQ            f1+24(FP), DX
+	MOVQ            bytes+96(FP), BX
+	CMPQ            BX, $+64
+	JL              done1
+
+loop1:
+	VMOVUPS     (CX), Z3
+	VMOVUPS     (DX), Z4
+	VMULPD      Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VMULPD      Z4, Z3, Z2
+	VUNPCKLPD   Z2, Z1, Z3
+	VUNPCKHPD   Z2, Z1, Z4
+	VFMADD231PD Z0, Z4, Z3
+	VMOVUPS     Z3, (AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, AX
+	ADDQ        $-64, BX
+	CMPQ        BX, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func sumProducts2AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, AVX512F
+TEXT ·sumProducts2AVX512(SB), NOSPLIT, $0-104
+	MOVQ            signs+8(FP), AX
+	VBROADCASTF32X4 (AX), Z0
+	MOVQ            to+0(FP), AX
+	MOVQ            f0+16(FP), CX
+	MOVQ            f1+24(FP), DX
+	MOVQ            f2+32(FP), BX
+	MOVQ            f3+40(FP), SI
+	MOVQ            bytes+96(FP), DI
+	CMPQ            DI, $+64
+	JL              done1
+
+loop1:
+	VMOVUPS     (CX), Z3
+	VMOVUPS     (DX), Z4
+	VMULPD      Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VMULPD      Z4, Z3, Z2
+	VMOVUPS     (BX), Z3
+	VMOVUPS     (SI), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VUNPCKLPD   Z2, Z1, Z3
+	VUNPCKHPD   Z2, Z1, Z4
+	VFMADD231PD Z0, Z4, Z3
+	VMOVUPS     Z3, (AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, BX
+	ADDQ        $+64, SI
+	ADDQ        $+64, AX
+	ADDQ        $-64, DI
+	CMPQ        DI, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func sumProducts3AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, AVX512F
+TEXT ·sumProducts3AVX512(SB), NOSPLIT, $0-104
+	MOVQ            signs+8(FP), AX
+	VBROADCASTF32X4 (AX), Z0
+	MOVQ            to+0(FP), AX
+	MOVQ            f0+16(FP), CX
+	MOVQ            f1+24(FP), DX
+	MOVQ            f2+32(FP), BX
+	MOVQ            f3+40(FP), SI
+	MOVQ            f4+48(FP), DI
+	MOVQ            f5+56(FP), R8
+	MOVQ            bytes+96(FP), R9
+	CMPQ            R9, $+64
+	JL              done1
+
+loop1:
+	VMOVUPS     (CX), Z3
+	VMOVUPS     (DX), Z4
+	VMULPD      Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VMULPD      Z4, Z3, Z2
+	VMOVUPS     (BX), Z3
+	VMOVUPS     (SI), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (R8), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VUNPCKLPD   Z2, Z1, Z3
+	VUNPCKHPD   Z2, Z1, Z4
+	VFMADD231PD Z0, Z4, Z3
+	VMOVUPS     Z3, (AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, BX
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, AX
+	ADDQ        $-64, R9
+	CMPQ        R9, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func sumProducts4AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, AVX512F
+TEXT ·sumProducts4AVX512(SB), NOSPLIT, $0-104
+	MOVQ            signs+8(FP), AX
+	VBROADCASTF32X4 (AX), Z0
+	MOVQ            to+0(FP), AX
+	MOVQ            f0+16(FP), CX
+	MOVQ            f1+24(FP), DX
+	MOVQ            f2+32(FP), BX
+	MOVQ            f3+40(FP), SI
+	MOVQ            f4+48(FP), DI
+	MOVQ            f5+56(FP), R8
+	MOVQ            f6+64(FP), R9
+	MOVQ            f7+72(FP), R10
+	MOVQ            bytes+96(FP), R11
+	CMPQ            R11, $+64
+	JL              done1
+
+loop1:
+	VMOVUPS     (CX), Z3
+	VMOVUPS     (DX), Z4
+	VMULPD      Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VMULPD      Z4, Z3, Z2
+	VMOVUPS     (BX), Z3
+	VMOVUPS     (SI), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (R8), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VMOVUPS     (R9), Z3
+	VMOVUPS     (R10), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VUNPCKLPD   Z2, Z1, Z3
+	VUNPCKHPD   Z2, Z1, Z4
+	VFMADD231PD Z0, Z4, Z3
+	VMOVUPS     Z3, (AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, BX
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $+64, AX
+	ADDQ        $-64, R11
+	CMPQ        R11, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func sumProducts5AVX512(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, AVX512F
+TEXT ·sumProducts5AVX512(SB), NOSPLIT, $0-104
+	MOVQ            signs+8(FP), AX
+	VBROADCASTF32X4 (AX), Z0
+	MOVQ            to+0(FP), AX
+	MOVQ            f0+16(FP), CX
+	MOVQ            f1+24(FP), DX
+	MOVQ            f2+32(FP), BX
+	MOVQ            f3+40(FP), SI
+	MOVQ            f4+48(FP), DI
+	MOVQ            f5+56(FP), R8
+	MOVQ            f6+64(FP), R9
+	MOVQ            f7+72(FP), R10
+	MOVQ            f8+80(FP), R11
+	MOVQ            f9+88(FP), R12
+	MOVQ            bytes+96(FP), R13
+	CMPQ            R13, $+64
+	JL              done1
+
+loop1:
+	VMOVUPS     (CX), Z3
+	VMOVUPS     (DX), Z4
+	VMULPD      Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VMULPD      Z4, Z3, Z2
+	VMOVUPS     (BX), Z3
+	VMOVUPS     (SI), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (R8), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VMOVUPS     (R9), Z3
+	VMOVUPS     (R10), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VMOVUPS     (R11), Z3
+	VMOVUPS     (R12), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VPERMILPD   $0x55, Z4, Z4
+	VFMADD231PD Z4, Z3, Z2
+	VUNPCKLPD   Z2, Z1, Z3
+	VUNPCKHPD   Z2, Z1, Z4
+	VFMADD231PD Z0, Z4, Z3
+	VMOVUPS     Z3, (AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, BX
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $+64, R11
+	ADDQ        $+64, R12
+	ADDQ        $+64, AX
+	ADDQ        $-64, R13
+	CMPQ        R13, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies2by4AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, AVX512F
+TEXT ·butterflies2by4AVX512(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ gap+48(FP), CX
+	MOVQ roots+16(FP), DX
+	MOVQ twiddles+24(FP), DX
+	MOVQ to+0(FP), BX
+	MOVQ BX, SI
+	MOVQ run+40(FP), DI
+	ADDQ DI, SI
+	MOVQ groups+32(FP), DI
+	CMPQ DI, $+1
+	JL   done1
+
+loop1:
+	VBROADCASTF32X4 (DX), Z0
+	VBROADCASTF32X4 16(DX), Z1
+	ADDQ            $+32, DX
+	MOVQ            run+40(FP), R8
+	CMPQ            R8, $+64
+	JL              done2
+
+loop2:
+	VMOVUPS     (AX), Z2
+	VMOVUPS     (AX)(CX*1), Z3
+	VADDPD      Z3, Z2, Z5
+	VSUBPD      Z3, Z2, Z3
+	VMOVUPS     Z5, (BX)
+	VPERMILPD   $0x55, Z3, Z4
+	VMULPD      Z0, Z3, Z3
+	VFMADD231PD Z1, Z4, Z3
+	VMOVUPS     Z3, (SI)
+	ADDQ        $+64, AX
+	ADDQ        $+64, BX
+	ADDQ        $+64, SI
+	ADDQ        $-64, R8
+	CMPQ        R8, $+64
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R8
+	ADDQ R8, BX
+	MOVQ run+40(FP), R8
+	ADDQ R8, SI
+	ADDQ $-1, DI
+	CMPQ DI, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies3by4AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, AVX512F
+TEXT ·butterflies3by4AVX512(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ gap+48(FP), CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, DX
+	MOVQ roots+16(FP), BX
+	MOVQ twiddles+24(FP), SI
+	MOVQ to+0(FP), DI
+	MOVQ DI, R8
+	MOVQ run+40(FP), R9
+	ADDQ R9, R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ groups+32(FP), R10
+	CMPQ R10, $+1
+	JL   done1
+
+loop1:
+	VBROADCASTF32X4 (SI), Z0
+	VBROADCASTF32X4 16(SI), Z1
+	VBROADCASTF32X4 32(SI), Z2
+	VBROADCASTF32X4 48(SI), Z3
+	ADDQ            $+64, SI
+	MOVQ            run+40(FP), R11
+	CMPQ            R11, $+64
+	JL              done2
+
+loop2:
+	VMOVUPS         (AX), Z4
+	VMOVUPS         (AX)(CX*1), Z5
+	VMOVUPS         (AX)(DX*1), Z6
+	VADDPD          Z6, Z5, Z7
+	VSUBPD          Z6, Z5, Z6
+	VPERMILPD       $0x55, Z6, Z6
+	VBROADCASTF32X4 32(BX), Z9
+	VMULPD          Z9, Z7, Z5
+	VBROADCASTF32X4 48(BX), Z9
+	VMULPD          Z9, Z6, Z8
+	VADDPD          Z4, Z5, Z5
+	VADDPD          Z8, Z5, Z9
+	VSUBPD          Z8, Z5, Z5
+	VPERMILPD       $0x55, Z9, Z8
+	VMULPD          Z0, Z9, Z9
+	VFMADD231PD     Z1, Z8, Z9
+	VMOVUPS         Z9, (R8)
+	VPERMILPD       $0x55, Z5, Z8
+	VMULPD          Z2, Z5, Z5
+	VFMADD231PD     Z3, Z8, Z5
+	VMOVUPS         Z5, (R9)
+	VADDPD          Z7, Z4, Z4
+	VMOVUPS         Z4, (DI)
+	ADDQ            $+64, AX
+	ADDQ            $+64, DI
+	ADDQ            $+64, R8
+	ADDQ            $+64, R9
+	ADDQ            $-64, R11
+	CMPQ            R11, $+64
+	JGE             loop2
+
+done2:
+	MOVQ run+40(FP), R11
+	ADDQ R11, DI
+	ADDQ R11, DI
+	MOVQ run+40(FP), R11
+	ADDQ R11, R8
+	ADDQ R11, R8
+	MOVQ run+40(FP), R11
+	ADDQ R11, R9
+	ADDQ R11, R9
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies4by4AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, AVX512F
+TEXT ·butterflies4by4AVX512(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ AX, CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	MOVQ gap+48(FP), DX
+	MOVQ gap+48(FP), BX
+	ADDQ BX, BX
+	MOVQ roots+16(FP), SI
+	MOVQ twiddles+24(FP), DI
+	MOVQ to+0(FP), R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ R9, R10
+	MOVQ run+40(FP), R11
+	ADDQ R11, R10
+	MOVQ R10, R11
+	MOVQ run+40(FP), R12
+	ADDQ R12, R11
+	MOVQ groups+32(FP), R12
+	CMPQ R12, $+1
+	JL   done1
+
+loop1:
+	VBROADCASTF32X4 (DI), Z0
+	VBROADCASTF32X4 16(DI), Z1
+	VBROADCASTF32X4 32(DI), Z2
+	VBROADCASTF32X4 48(DI), Z3
+	VBROADCASTF32X4 64(DI), Z4
+	VBROADCASTF32X4 80(DI), Z5
+	ADDQ            $+96, DI
+	MOVQ            run+40(FP), R13
+	CMPQ            R13, $+64
+	JL              done2
+
+loop2:
+	VMOVUPS         (AX), Z6
+	VMOVUPS         (AX)(DX*1), Z7
+	VMOVUPS         (AX)(BX*1), Z8
+	VMOVUPS         (CX), Z9
+	VADDPD          Z8, Z6, Z11
+	VSUBPD          Z8, Z6, Z8
+	VADDPD          Z9, Z7, Z6
+	VSUBPD          Z9, Z7, Z9
+	VBROADCASTF32X4 48(SI), Z10
+	VPERMILPD       $0x55, Z9, Z9
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z6, Z11, Z7
+	VSUBPD          Z6, Z11, Z6
+	VADDPD          Z9, Z8, Z11
+	VSUBPD          Z9, Z8, Z9
+	VMOVUPS         Z7, (R8)
+	VPERMILPD       $0x55, Z11, Z10
+	VMULPD          Z0, Z11, Z11
+	VFMADD231PD     Z1, Z10, Z11
+	VMOVUPS         Z11, (R9)
+	VPERMILPD       $0x55, Z6, Z10
+	VMULPD          Z2, Z6, Z6
+	VFMADD231PD     Z3, Z10, Z6
+	VMOVUPS         Z6, (R10)
+	VPERMILPD       $0x55, Z9, Z10
+	VMULPD          Z4, Z9, Z9
+	VFMADD231PD     Z5, Z10, Z9
+	VMOVUPS         Z9, (R11)
+	ADDQ            $+64, AX
+	ADDQ            $+64, CX
+	ADDQ            $+64, R8
+	ADDQ            $+64, R9
+	ADDQ            $+64, R10
+	ADDQ            $+64, R11
+	ADDQ            $-64, R13
+	CMPQ            R13, $+64
+	JGE             loop2
+
+done2:
+	MOVQ run+40(FP), R13
+	ADDQ R13, R8
+	ADDQ R13, R8
+	ADDQ R13, R8
+	MOVQ run+40(FP), R13
+	ADDQ R13, R9
+	ADDQ R13, R9
+	ADDQ R13, R9
+	MOVQ run+40(FP), R13
+	ADDQ R13, R10
+	ADDQ R13, R10
+	ADDQ R13, R10
+	MOVQ run+40(FP), R13
+	ADDQ R13, R11
+	ADDQ R13, R11
+	ADDQ R13, R11
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies5by4AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, AVX512F
+TEXT ·butterflies5by4AVX512(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ AX, CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	MOVQ gap+48(FP), DX
+	MOVQ gap+48(FP), BX
+	ADDQ BX, BX
+	MOVQ roots+16(FP), SI
+	MOVQ twiddles+24(FP), DI
+	MOVQ to+0(FP), R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ R9, R10
+	MOVQ run+40(FP), R11
+	ADDQ R11, R10
+	MOVQ R10, R11
+	MOVQ run+40(FP), R12
+	ADDQ R12, R11
+	MOVQ R11, R12
+	MOVQ run+40(FP), R13
+	ADDQ R13, R12
+	MOVQ groups+32(FP), R13
+	CMPQ R13, $+1
+	JL   done1
+
+loop1:
+	VBROADCASTF32X4 (DI), Z0
+	VBROADCASTF32X4 16(DI), Z1
+	VBROADCASTF32X4 32(DI), Z2
+	VBROADCASTF32X4 48(DI), Z3
+	VBROADCASTF32X4 64(DI), Z4
+	VBROADCASTF32X4 80(DI), Z5
+	VBROADCASTF32X4 96(DI), Z6
+	VBROADCASTF32X4 112(DI), Z7
+	ADDQ            $+128, DI
+	MOVQ            run+40(FP), R14
+	CMPQ            R14, $+64
+	JL              done2
+
+loop2:
+	VMOVUPS         (AX), Z8
+	VMOVUPS         (AX)(DX*1), Z9
+	VMOVUPS         (AX)(BX*1), Z10
+	VMOVUPS         (CX), Z11
+	VMOVUPS         (CX)(DX*1), Z12
+	VADDPD          Z12, Z9, Z13
+	VSUBPD          Z12, Z9, Z12
+	VPERMILPD       $0x55, Z12, Z12
+	VADDPD          Z11, Z10, Z9
+	VSUBPD          Z11, Z10, Z11
+	VPERMILPD       $0x55, Z11, Z11
+	VBROADCASTF32X4 32(SI), Z15
+	VMULPD          Z15, Z13, Z10
+	VBROADCASTF32X4 48(SI), Z15
+	VMULPD          Z15, Z12, Z14
+	VBROADCASTF32X4 64(SI), Z15
+	VFMADD231PD     Z15, Z9, Z10
+	VBROADCASTF32X4 80(SI), Z15
+	VFMADD231PD     Z15, Z11, Z14
+	VADDPD          Z8, Z10, Z10
+	VADDPD          Z14, Z10, Z15
+	VSUBPD          Z14, Z10, Z10
+	VPERMILPD       $0x55, Z15, Z14
+	VMULPD          Z0, Z15, Z15
+	VFMADD231PD     Z1, Z14, Z15
+	VMOVUPS         Z15, (R9)
+	VPERMILPD       $0x55, Z10, Z14
+	VMULPD          Z6, Z10, Z10
+	VFMADD231PD     Z7, Z14, Z10
+	VMOVUPS         Z10, (R12)
+	VBROADCASTF32X4 64(SI), Z15
+	VMULPD          Z15, Z13, Z10
+	VBROADCASTF32X4 80(SI), Z15
+	VMULPD          Z15, Z12, Z14
+	VBROADCASTF32X4 128(SI), Z15
+	VFMADD231PD     Z15, Z9, Z10
+	VBROADCASTF32X4 144(SI), Z15
+	VFMADD231PD     Z15, Z11, Z14
+	VADDPD          Z8, Z10, Z10
+	VADDPD          Z14, Z10, Z15
+	VSUBPD          Z14, Z10, Z10
+	VPERMILPD       $0x55, Z15, Z14
+	VMULPD          Z2, Z15, Z15
+	VFMADD231PD     Z3, Z14, Z15
+	VMOVUPS         Z15, (R10)
+	VPERMILPD       $0x55, Z10, Z14
+	VMULPD          Z4, Z10, Z10
+	VFMADD231PD     Z5, Z14, Z10
+	VMOVUPS         Z10, (R11)
+	VADDPD          Z13, Z8, Z8
+	VADDPD          Z9, Z8, Z8
+	VMOVUPS         Z8, (R8)
+	ADDQ            $+64, AX
+	ADDQ            $+64, CX
+	ADDQ            $+64, R8
+	ADDQ            $+64, R9
+	ADDQ            $+64, R10
+	ADDQ            $+64, R11
+	ADDQ            $+64, R12
+	ADDQ            $-64, R14
+	CMPQ            R14, $+64
+	JGE             loop2
+
+done2:
+	MOVQ run+40(FP), R14
+	ADDQ R14, R8
+	ADDQ R14, R8
+	ADDQ R14, R8
+	ADDQ R14, R8
+	MOVQ run+40(FP), R14
+	ADDQ R14, R9
+	ADDQ R14, R9
+	ADDQ R14, R9
+	ADDQ R14, R9
+	MOVQ run+40(FP), R14
+	ADDQ R14, R10
+	ADDQ R14, R10
+	ADDQ R14, R10
+	ADDQ R14, R10
+	MOVQ run+40(FP), R14
+	ADDQ R14, R11
+	ADDQ R14, R11
+	ADDQ R14, R11
+	ADDQ R14, R11
+	MOVQ run+40(FP), R14
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func combineAVX512(to *float64, weights *float64, from *float64, bytes int, more int, stride int)
+// Requires: AVX, AVX512F
+TEXT ·combineAVX512(SB), NOSPLIT, $0-48
+	MOVQ to+0(FP), AX
+	MOVQ from+16(FP), CX
+	MOVQ bytes+24(FP), DX
+	MOVQ stride+40(FP), BX
+	CMPQ DX, $+512
+	JL   under8
+
+wide8:
+	MOVQ         weights+8(FP), SI
+	MOVQ         CX, DI
+	VBROADCASTSD (SI), Z8
+	VMULPD       (DI), Z8, Z0
+	VMULPD       64(DI), Z8, Z1
+	VMULPD       128(DI), Z8, Z2
+	VMULPD       192(DI), Z8, Z3
+	VMULPD       256(DI), Z8, Z4
+	VMULPD       320(DI), Z8, Z5
+	VMULPD       384(DI), Z8, Z6
+	VMULPD       448(DI), Z8, Z7
+	MOVQ         more+32(FP), R8
+	CMPQ         R8, $+1
+	JL           done1
+
+loop1:
+	ADDQ         $+8, SI
+	ADDQ         BX, DI
+	VBROADCASTSD (SI), Z8
+	VFMADD231PD  (DI), Z8, Z0
+	VFMADD231PD  64(DI), Z8, Z1
+	VFMADD231PD  128(DI), Z8, Z2
+	VFMADD231PD  192(DI), Z8, Z3
+	VFMADD231PD  256(DI), Z8, Z4
+	VFMADD231PD  320(DI), Z8, Z5
+	VFMADD231PD  384(DI), Z8, Z6
+	VFMADD231PD  448(DI), Z8, Z7
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
+	JGE          loop1
+
+done1:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z6, 384(AX)
+	VMOVUPS Z7, 448(AX)
+	ADDQ    $+512, AX
+	ADDQ    $+512, CX
+	ADDQ    $-512, DX
+	CMPQ    DX, $+512
+	JGE     wide8
+	CMPQ    DX, $+1
+	JL      under8
+	ADDQ    $-512, DX
+	ADDQ    DX, AX
+	ADDQ    DX, CX
+	CMPQ    DX, $+0
+	JL      wide8
+
+under8:
+	CMPQ DX, $+256
+	JL   under4
+
+wide4:
+	MOVQ         weights+8(FP), SI
+	MOVQ         CX, DI
+	VBROADCASTSD (SI), Z4
+	VMULPD       (DI), Z4, Z0
+	VMULPD       64(DI), Z4, Z1
+	VMULPD       128(DI), Z4, Z2
+	VMULPD       192(DI), Z4, Z3
+	MOVQ         more+32(FP), R8
+	CMPQ         R8, $+1
+	JL           done2
+
+loop2:
+	ADDQ         $+8, SI
+	ADDQ         BX, DI
+	VBROADCASTSD (SI), Z4
+	VFMADD231PD  (DI), Z4, Z0
+	VFMADD231PD  64(DI), Z4, Z1
+	VFMADD231PD  128(DI), Z4, Z2
+	VFMADD231PD  192(DI), Z4, Z3
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
+	JGE          loop2
+
+done2:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ    $+256, AX
+	ADDQ    $+256, CX
+	ADDQ    $-256, DX
+	CMPQ    DX, $+256
+	JGE     wide4
+	CMPQ    DX, $+1
+	JL      under4
+	ADDQ    $-256, DX
+	ADDQ    DX, AX
+	ADDQ    DX, CX
+	CMPQ    DX, $+0
+	JL      wide4
+
+under4:
+	CMPQ DX, $+128
+	JL   under2
+
+wide2:
+	MOVQ         weights+8(FP), SI
+	MOVQ         CX, DI
+	VBROADCASTSD (SI), Z2
+	VMULPD       (DI), Z2, Z0
+	VMULPD       64(DI), Z2, Z1
+	MOVQ         more+32(FP), R8
+	CMPQ         R8, $+1
+	JL           done3
+
+loop3:
+	ADDQ         $+8, SI
+	ADDQ         BX, DI
+	VBROADCASTSD (SI), Z2
+	VFMADD231PD  (DI), Z2, Z0
+	VFMADD231PD  64(DI), Z2, Z1
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
+	JGE          loop3
+
+done3:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	ADDQ    $+128, AX
+	ADDQ    $+128, CX
+	ADDQ    $-128, DX
+	CMPQ    DX, $+128
+	JGE     wide2
+	CMPQ    DX, $+1
+	JL      under2
+	ADDQ    $-128, DX
+	ADDQ    DX, AX
+	ADDQ    DX, CX
+	CMPQ    DX, $+0
+	JL      wide2
+
+under2:
+	CMPQ DX, $+64
+	JL   under1
+
+wide1:
+	MOVQ         weights+8(FP), SI
+	MOVQ         CX, DI
+	VBROADCASTSD (SI), Z1
+	VMULPD       (DI), Z1, Z0
+	MOVQ         more+32(FP), R8
+	CMPQ         R8, $+1
+	JL           done4
+
+loop4:
+	ADDQ         $+8, SI
+	ADDQ         BX, DI
+	VBROADCASTSD (SI), Z1
+	VFMADD231PD  (DI), Z1, Z0
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
+	JGE          loop4
+
+done4:
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
+	ADDQ    $-64, DX
+	CMPQ    DX, $+64
+	JGE     wide1
+	CMPQ    DX, $+1
+	JL      under1
+	ADDQ    $-64, DX
+	ADDQ    DX, AX
+	ADDQ    DX, CX
+	CMPQ    DX, $+0
+	JL      wide1
+
+under1:
+	VZEROUPPER
+	RET
+
+// func timesAVX512(to *float64, a *float64, b *float64, bytes int)
+// Requires: AVX, AVX512F
+TEXT ·timesAVX512(SB), NOSPLIT, $0-32
+	MOVQ to+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ bytes+24(FP), BX
+	CMPQ BX, $+64
+	JL   done1
+
+loop1:
+	VMOVUPS (DX), Z1
+	VMULPD  (CX), Z1, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	ADDQ    $-64, BX
+	CMPQ    BX, $+64
+	JGE     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies2by1AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies2by1AVX512(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ gap+48(FP), CX
+	MOVQ roots+16(FP), DX
+	MOVQ twiddles+24(FP), DX
+	MOVQ to+0(FP), BX
+	MOVQ BX, SI
+	MOVQ run+40(FP), DI
+	ADDQ DI, SI
+	MOVQ groups+32(FP), DI
+	CMPQ DI, $+1
+	JL   done1
+
+loop1:
+	VMOVUPS (DX), X0
+	VMOVUPS 16(DX), X1
+	ADDQ    $+32, DX
+	MOVQ    run+40(FP), R8
+	CMPQ    R8, $+16
+	JL      done2
+
+loop2:
+	VMOVUPS     (AX), X2
+	VMOVUPS     (AX)(CX*1), X3
+	VADDPD      X3, X2, X5
+	VSUBPD      X3, X2, X3
+	VMOVUPS     X5, (BX)
+	VPERMILPD   $0x55, X3, X4
+	VMULPD      X0, X3, X3
+	VFMADD231PD X1, X4, X3
+	VMOVUPS     X3, (SI)
+	ADDQ        $+16, AX
+	ADDQ        $+16, BX
+	ADDQ        $+16, SI
+	ADDQ        $-16, R8
+	CMPQ        R8, $+16
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R8
+	ADDQ R8, BX
+	MOVQ run+40(FP), R8
+	ADDQ R8, SI
+	ADDQ $-1, DI
+	CMPQ DI, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies3by1AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies3by1AVX512(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ gap+48(FP), CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, DX
+	MOVQ roots+16(FP), BX
+	MOVQ twiddles+24(FP), SI
+	MOVQ to+0(FP), DI
+	MOVQ DI, R8
+	MOVQ run+40(FP), R9
+	ADDQ R9, R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ groups+32(FP), R10
+	CMPQ R10, $+1
+	JL   done1
+
+loop1:
+	VMOVUPS (SI), X0
+	VMOVUPS 16(SI), X1
+	VMOVUPS 32(SI), X2
+	VMOVUPS 48(SI), X3
+	ADDQ    $+64, SI
+	MOVQ    run+40(FP), R11
+	CMPQ    R11, $+16
+	JL      done2
+
+loop2:
+	VMOVUPS     (AX), X4
+	VMOVUPS     (AX)(CX*1), X5
+	VMOVUPS     (AX)(DX*1), X6
+	VADDPD      X6, X5, X7
+	VSUBPD      X6, X5, X6
+	VPERMILPD   $0x55, X6, X6
+	VMOVUPS     32(BX), X9
+	VMULPD      X9, X7, X5
+	VMOVUPS     48(BX), X9
+	VMULPD      X9, X6, X8
+	VADDPD      X4, X5, X5
+	VADDPD      X8, X5, X9
+	VSUBPD      X8, X5, X5
+	VPERMILPD   $0x55, X9, X8
+	VMULPD      X0, X9, X9
+	VFMADD231PD X1, X8, X9
+	VMOVUPS     X9, (R8)
+	VPERMILPD   $0x55, X5, X8
+	VMULPD      X2, X5, X5
+	VFMADD231PD X3, X8, X5
+	VMOVUPS     X5, (R9)
+	VADDPD      X7, X4, X4
+	VMOVUPS     X4, (DI)
+	ADDQ        $+16, AX
+	ADDQ        $+16, DI
+	ADDQ        $+16, R8
+	ADDQ        $+16, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R11
+	ADDQ R11, DI
+	ADDQ R11, DI
+	MOVQ run+40(FP), R11
+	ADDQ R11, R8
+	ADDQ R11, R8
+	MOVQ run+40(FP), R11
+	ADDQ R11, R9
+	ADDQ R11, R9
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies4by1AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies4by1AVX512(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ AX, CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	MOVQ gap+48(FP), DX
+	MOVQ gap+48(FP), BX
+	ADDQ BX, BX
+	MOVQ roots+16(FP), SI
+	MOVQ twiddles+24(FP), DI
+	MOVQ to+0(FP), R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ R9, R10
+	MOVQ run+40(FP), R11
+	ADDQ R11, R10
+	MOVQ R10, R11
+	MOVQ run+40(FP), R12
+	ADDQ R12, R11
+	MOVQ groups+32(FP), R12
+	CMPQ R12, $+1
+	JL   done1
+
+loop1:
+	VMOVUPS (DI), X0
+	VMOVUPS 16(DI), X1
+	VMOVUPS 32(DI), X2
+	VMOVUPS 48(DI), X3
+	VMOVUPS 64(DI), X4
+	VMOVUPS 80(DI), X5
+	ADDQ    $+96, DI
+	MOVQ    run+40(FP), R13
+	CMPQ    R13, $+16
+	JL      done2
+
+loop2:
+	VMOVUPS     (AX), X6
+	VMOVUPS     (AX)(DX*1), X7
+	VMOVUPS     (AX)(BX*1), X8
+	VMOVUPS     (CX), X9
+	VADDPD      X8, X6, X11
+	VSUBPD      X8, X6, X8
+	VADDPD      X9, X7, X6
+	VSUBPD      X9, X7, X9
+	VMOVUPS     48(SI), X10
+	VPERMILPD   $0x55, X9, X9
+	VMULPD      X10, X9, X9
+	VADDPD      X6, X11, X7
+	VSUBPD      X6, X11, X6
+	VADDPD      X9, X8, X11
+	VSUBPD      X9, X8, X9
+	VMOVUPS     X7, (R8)
+	VPERMILPD   $0x55, X11, X10
+	VMULPD      X0, X11, X11
+	VFMADD231PD X1, X10, X11
+	VMOVUPS     X11, (R9)
+	VPERMILPD   $0x55, X6, X10
+	VMULPD      X2, X6, X6
+	VFMADD231PD X3, X10, X6
+	VMOVUPS     X6, (R10)
+	VPERMILPD   $0x55, X9, X10
+	VMULPD      X4, X9, X9
+	VFMADD231PD X5, X10, X9
+	VMOVUPS     X9, (R11)
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
+	ADDQ        $+16, R8
+	ADDQ        $+16, R9
+	ADDQ        $+16, R10
+	ADDQ        $+16, R11
+	ADDQ        $-16, R13
+	CMPQ        R13, $+16
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R13
+	ADDQ R13, R8
+	ADDQ R13, R8
+	ADDQ R13, R8
+	MOVQ run+40(FP), R13
+	ADDQ R13, R9
+	ADDQ R13, R9
+	ADDQ R13, R9
+	MOVQ run+40(FP), R13
+	ADDQ R13, R10
+	ADDQ R13, R10
+	ADDQ R13, R10
+	MOVQ run+40(FP), R13
+	ADDQ R13, R11
+	ADDQ R13, R11
+	ADDQ R13, R11
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies5by1AVX512(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies5by1AVX512(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ AX, CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	MOVQ gap+48(FP), DX
+	MOVQ gap+48(FP), BX
+	ADDQ BX, BX
+	MOVQ roots+16(FP), SI
+	MOVQ twiddles+24(FP), DI
+	MOVQ to+0(FP), R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ R9, R10
+	MOVQ run+40(FP), R11
+	ADDQ R11, R10
+	MOVQ R10, R11
+	MOVQ run+40(FP), R12
+	ADDQ R12, R11
+	MOVQ R11, R12
+	MOVQ run+40(FP), R13
+	ADDQ R13, R12
+	MOVQ groups+32(FP), R13
+	CMPQ R13, $+1
+	JL   done1
+
+loop1:
+	VMOVUPS (DI), X0
+	VMOVUPS 16(DI), X1
+	VMOVUPS 32(DI), X2
+	VMOVUPS 48(DI), X3
+	VMOVUPS 64(DI), X4
+	VMOVUPS 80(DI), X5
+	VMOVUPS 96(DI), X6
+	VMOVUPS 112(DI), X7
+	ADDQ    $+128, DI
+	MOVQ    run+40(FP), R14
+	CMPQ    R14, $+16
+	JL      done2
+
+loop2:
+	VMOVUPS     (AX), X8
+	VMOVUPS     (AX)(DX*1), X9
+	VMOVUPS     (AX)(BX*1), X10
+	VMOVUPS     (CX), X11
+	VMOVUPS     (CX)(DX*1), X12
+	VADDPD      X12, X9, X13
+	VSUBPD      X12, X9, X12
+	VPERMILPD   $0x55, X12, X12
+	VADDPD      X11, X10, X9
+	VSUBPD      X11, X10, X11
+	VPERMILPD   $0x55, X11, X11
+	VMOVUPS     32(SI), X15
+	VMULPD      X15, X13, X10
+	VMOVUPS     48(SI), X15
+	VMULPD      X15, X12, X14
+	VMOVUPS     64(SI), X15
+	VFMADD231PD X15, X9, X10
+	VMOVUPS     80(SI), X15
+	VFMADD231PD X15, X11, X14
+	VADDPD      X8, X10, X10
+	VADDPD      X14, X10, X15
+	VSUBPD      X14, X10, X10
+	VPERMILPD   $0x55, X15, X14
+	VMULPD      X0, X15, X15
+	VFMADD231PD X1, X14, X15
+	VMOVUPS     X15, (R9)
+	VPERMILPD   $0x55, X10, X14
+	VMULPD      X6, X10, X10
+	VFMADD231PD X7, X14, X10
+	VMOVUPS     X10, (R12)
+	VMOVUPS     64(SI), X15
+	VMULPD      X15, X13, X10
+	VMOVUPS     80(SI), X15
+	VMULPD      X15, X12, X14
+	VMOVUPS     128(SI), X15
+	VFMADD231PD X15, X9, X10
+	VMOVUPS     144(SI), X15
+	VFMADD231PD X15, X11, X14
+	VADDPD      X8, X10, X10
+	VADDPD      X14, X10, X15
+	VSUBPD      X14, X10, X10
+	VPERMILPD   $0x55, X15, X14
+	VMULPD      X2, X15, X15
+	VFMADD231PD X3, X14, X15
+	VMOVUPS     X15, (R10)
+	VPERMILPD   $0x55, X10, X14
+	VMULPD      X4, X10, X10
+	VFMADD231PD X5, X14, X10
+	VMOVUPS     X10, (R11)
+	VADDPD      X13, X8, X8
+	VADDPD      X9, X8, X8
+	VMOVUPS     X8, (R8)
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
+	ADDQ        $+16, R8
+	ADDQ        $+16, R9
+	ADDQ        $+16, R10
+	ADDQ        $+16, R11
+	ADDQ        $+16, R12
+	ADDQ        $-16, R14
+	CMPQ        R14, $+16
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R14
+	ADDQ R14, R8
+	ADDQ R14, R8
+	ADDQ R14, R8
+	ADDQ R14, R8
+	MOVQ run+40(FP), R14
+	ADDQ R14, R9
+	ADDQ R14, R9
+	ADDQ R14, R9
+	ADDQ R14, R9
+	MOVQ run+40(FP), R14
+	ADDQ R14, R10
+	ADDQ R14, R10
+	ADDQ R14, R10
+	ADDQ R14, R10
+	MOVQ run+40(FP), R14
+	ADDQ R14, R11
+	ADDQ R14, R11
+	ADDQ R14, R11
+	ADDQ R14, R11
+	MOVQ run+40(FP), R14
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func mirrorAVX512(toRising *complex128, toFalling *complex128, fromRising *complex128, fromFalling *complex128, factors *complex128, turns *float64, waves int, lines int, toLine int, fromLine int, toRisingStep int, toFallingStep int, fromRisingStep int, fromFallingStep int)
+// Requires: AVX, FMA3
+TEXT ·mirrorAVX512(SB), NOSPLIT, $0-112
+	MOVQ    toRising+0(FP), AX
+	MOVQ    toFalling+8(FP), CX
+	MOVQ    fromRising+16(FP), DX
+	MOVQ    fromFalling+24(FP), BX
+	MOVQ    factors+32(FP), SI
+	MOVQ    turns+40(FP), DI
+	MOVQ    toLine+64(FP), R8
+	MOVQ    fromLine+72(FP), R9
+	VMOVUPS (SI), X0
+	VMOVUPS 16(SI), X1
+	MOVQ    waves+48(FP), SI
+	CMPQ    SI, $+1
+	JL      done1
+
+loop1:
+	VMOVUPS (DI), X2
+	VMOVUPS 16(DI), X3
+	ADDQ    $+32, DI
+	MOVQ    lines+56(FP), R10
+	CMPQ    R10, $+1
+	JL      done2
+
+loop2:
+	VMOVUPS     (DX), X4
+	VMULPD      (BX), X0, X5
+	VADDPD      X5, X4, X7
+	VSUBPD      X5, X4, X5
+	VMULPD      X1, X7, X7
+	VPERMILPD   $0x55, X5, X6
+	VMULPD      X2, X5, X5
+	VFMADD231PD X3, X6, X5
+	VADDPD      X5, X7, X4
+	VSUBPD      X5, X7, X5
+	VMULPD      X0, X5, X5
+	VMOVUPS     X4, (AX)
+	VMOVUPS     X5, (CX)
+	ADDQ        R8, AX
+	ADDQ        R8, CX
+	ADDQ        R9, DX
+	ADDQ        R9, BX
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         loop2
+
+done2:
+	MOVQ toRisingStep+80(FP), R10
+	ADDQ R10, AX
+	MOVQ toFallingStep+88(FP), R10
+	ADDQ R10, CX
+	MOVQ fromRisingStep+96(FP), R10
+	ADDQ R10, DX
+	MOVQ fromFallingStep+104(FP), R10
+	ADDQ R10, BX
+	ADDQ $-1, SI
+	CMPQ SI, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
 // func multiply32AVX2(c *float32, a *float32, b *float32, m int, n int, k int, aRow int, aColumn int, bRow int, cRow int, ahead int)
 // Requires: AVX, FMA3, MMX+
 TEXT ·multiply32AVX2(SB), NOSPLIT, $0-88
@@ -18633,6 +19928,1362 @@ done2:
 	ADDQ DI, DX
 	MOVQ rowGap+56(FP), DI
 	ADDQ DI, BX
+	ADDQ $-1, SI
+	CMPQ SI, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func sumProducts1AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, FMA3
+TEXT ·sumProducts1AVX2(SB), NOSPLIT, $0-104
+	MOVQ           signs+8(FP), AX
+	VBROADCASTF128 (AX), Y0
+	MOVQ           to+0(FP), AX
+	MOVQ           f0+16(FP), CX
+	MOVQ           f1+24(FP), DX
+	MOVQ           bytes+96(FP), BX
+	CMPQ           BX, $+64
+	JL             done1
+
+loop1:
+	VMOVUPS     (CX), Y3
+	VMOVUPS     (DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, (AX)
+	VMOVUPS     32(CX), Y3
+	VMOVUPS     32(DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, 32(AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, AX
+	ADDQ        $-64, BX
+	CMPQ        BX, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func sumProducts2AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, FMA3
+TEXT ·sumProducts2AVX2(SB), NOSPLIT, $0-104
+	MOVQ           signs+8(FP), AX
+	VBROADCASTF128 (AX), Y0
+	MOVQ           to+0(FP), AX
+	MOVQ           f0+16(FP), CX
+	MOVQ           f1+24(FP), DX
+	MOVQ           f2+32(FP), BX
+	MOVQ           f3+40(FP), SI
+	MOVQ           bytes+96(FP), DI
+	CMPQ           DI, $+64
+	JL             done1
+
+loop1:
+	VMOVUPS     (CX), Y3
+	VMOVUPS     (DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VMOVUPS     (BX), Y3
+	VMOVUPS     (SI), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, (AX)
+	VMOVUPS     32(CX), Y3
+	VMOVUPS     32(DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VMOVUPS     32(BX), Y3
+	VMOVUPS     32(SI), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, 32(AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, BX
+	ADDQ        $+64, SI
+	ADDQ        $+64, AX
+	ADDQ        $-64, DI
+	CMPQ        DI, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func sumProducts3AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, FMA3
+TEXT ·sumProducts3AVX2(SB), NOSPLIT, $0-104
+	MOVQ           signs+8(FP), AX
+	VBROADCASTF128 (AX), Y0
+	MOVQ           to+0(FP), AX
+	MOVQ           f0+16(FP), CX
+	MOVQ           f1+24(FP), DX
+	MOVQ           f2+32(FP), BX
+	MOVQ           f3+40(FP), SI
+	MOVQ           f4+48(FP), DI
+	MOVQ           f5+56(FP), R8
+	MOVQ           bytes+96(FP), R9
+	CMPQ           R9, $+64
+	JL             done1
+
+loop1:
+	VMOVUPS     (CX), Y3
+	VMOVUPS     (DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VMOVUPS     (BX), Y3
+	VMOVUPS     (SI), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (R8), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, (AX)
+	VMOVUPS     32(CX), Y3
+	VMOVUPS     32(DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VMOVUPS     32(BX), Y3
+	VMOVUPS     32(SI), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     32(DI), Y3
+	VMOVUPS     32(R8), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, 32(AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, BX
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, AX
+	ADDQ        $-64, R9
+	CMPQ        R9, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func sumProducts4AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, FMA3
+TEXT ·sumProducts4AVX2(SB), NOSPLIT, $0-104
+	MOVQ           signs+8(FP), AX
+	VBROADCASTF128 (AX), Y0
+	MOVQ           to+0(FP), AX
+	MOVQ           f0+16(FP), CX
+	MOVQ           f1+24(FP), DX
+	MOVQ           f2+32(FP), BX
+	MOVQ           f3+40(FP), SI
+	MOVQ           f4+48(FP), DI
+	MOVQ           f5+56(FP), R8
+	MOVQ           f6+64(FP), R9
+	MOVQ           f7+72(FP), R10
+	MOVQ           bytes+96(FP), R11
+	CMPQ           R11, $+64
+	JL             done1
+
+loop1:
+	VMOVUPS     (CX), Y3
+	VMOVUPS     (DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VMOVUPS     (BX), Y3
+	VMOVUPS     (SI), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (R8), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     (R9), Y3
+	VMOVUPS     (R10), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, (AX)
+	VMOVUPS     32(CX), Y3
+	VMOVUPS     32(DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VMOVUPS     32(BX), Y3
+	VMOVUPS     32(SI), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     32(DI), Y3
+	VMOVUPS     32(R8), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     32(R9), Y3
+	VMOVUPS     32(R10), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, 32(AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, BX
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $+64, AX
+	ADDQ        $-64, R11
+	CMPQ        R11, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func sumProducts5AVX2(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+// Requires: AVX, FMA3
+TEXT ·sumProducts5AVX2(SB), NOSPLIT, $0-104
+	MOVQ           signs+8(FP), AX
+	VBROADCASTF128 (AX), Y0
+	MOVQ           to+0(FP), AX
+	MOVQ           f0+16(FP), CX
+	MOVQ           f1+24(FP), DX
+	MOVQ           f2+32(FP), BX
+	MOVQ           f3+40(FP), SI
+	MOVQ           f4+48(FP), DI
+	MOVQ           f5+56(FP), R8
+	MOVQ           f6+64(FP), R9
+	MOVQ           f7+72(FP), R10
+	MOVQ           f8+80(FP), R11
+	MOVQ           f9+88(FP), R12
+	MOVQ           bytes+96(FP), R13
+	CMPQ           R13, $+64
+	JL             done1
+
+loop1:
+	VMOVUPS     (CX), Y3
+	VMOVUPS     (DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VMOVUPS     (BX), Y3
+	VMOVUPS     (SI), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (R8), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     (R9), Y3
+	VMOVUPS     (R10), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     (R11), Y3
+	VMOVUPS     (R12), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, (AX)
+	VMOVUPS     32(CX), Y3
+	VMOVUPS     32(DX), Y4
+	VMULPD      Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VMULPD      Y4, Y3, Y2
+	VMOVUPS     32(BX), Y3
+	VMOVUPS     32(SI), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     32(DI), Y3
+	VMOVUPS     32(R8), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     32(R9), Y3
+	VMOVUPS     32(R10), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPS     32(R11), Y3
+	VMOVUPS     32(R12), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VPERMILPD   $0x55, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y4
+	VFMADD231PD Y0, Y4, Y3
+	VMOVUPS     Y3, 32(AX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	ADDQ        $+64, BX
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	ADDQ        $+64, R11
+	ADDQ        $+64, R12
+	ADDQ        $+64, AX
+	ADDQ        $-64, R13
+	CMPQ        R13, $+64
+	JGE         loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies2by2AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies2by2AVX2(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ gap+48(FP), CX
+	MOVQ roots+16(FP), DX
+	MOVQ twiddles+24(FP), DX
+	MOVQ to+0(FP), BX
+	MOVQ BX, SI
+	MOVQ run+40(FP), DI
+	ADDQ DI, SI
+	MOVQ groups+32(FP), DI
+	CMPQ DI, $+1
+	JL   done1
+
+loop1:
+	VBROADCASTF128 (DX), Y0
+	VBROADCASTF128 16(DX), Y1
+	ADDQ           $+32, DX
+	MOVQ           run+40(FP), R8
+	CMPQ           R8, $+32
+	JL             done2
+
+loop2:
+	VMOVUPS     (AX), Y2
+	VMOVUPS     (AX)(CX*1), Y3
+	VADDPD      Y3, Y2, Y5
+	VSUBPD      Y3, Y2, Y3
+	VMOVUPS     Y5, (BX)
+	VPERMILPD   $0x55, Y3, Y4
+	VMULPD      Y0, Y3, Y3
+	VFMADD231PD Y1, Y4, Y3
+	VMOVUPS     Y3, (SI)
+	ADDQ        $+32, AX
+	ADDQ        $+32, BX
+	ADDQ        $+32, SI
+	ADDQ        $-32, R8
+	CMPQ        R8, $+32
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R8
+	ADDQ R8, BX
+	MOVQ run+40(FP), R8
+	ADDQ R8, SI
+	ADDQ $-1, DI
+	CMPQ DI, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies3by2AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies3by2AVX2(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ gap+48(FP), CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, DX
+	MOVQ roots+16(FP), BX
+	MOVQ twiddles+24(FP), SI
+	MOVQ to+0(FP), DI
+	MOVQ DI, R8
+	MOVQ run+40(FP), R9
+	ADDQ R9, R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ groups+32(FP), R10
+	CMPQ R10, $+1
+	JL   done1
+
+loop1:
+	VBROADCASTF128 (SI), Y0
+	VBROADCASTF128 16(SI), Y1
+	VBROADCASTF128 32(SI), Y2
+	VBROADCASTF128 48(SI), Y3
+	ADDQ           $+64, SI
+	MOVQ           run+40(FP), R11
+	CMPQ           R11, $+32
+	JL             done2
+
+loop2:
+	VMOVUPS        (AX), Y4
+	VMOVUPS        (AX)(CX*1), Y5
+	VMOVUPS        (AX)(DX*1), Y6
+	VADDPD         Y6, Y5, Y7
+	VSUBPD         Y6, Y5, Y6
+	VPERMILPD      $0x55, Y6, Y6
+	VBROADCASTF128 32(BX), Y9
+	VMULPD         Y9, Y7, Y5
+	VBROADCASTF128 48(BX), Y9
+	VMULPD         Y9, Y6, Y8
+	VADDPD         Y4, Y5, Y5
+	VADDPD         Y8, Y5, Y9
+	VSUBPD         Y8, Y5, Y5
+	VPERMILPD      $0x55, Y9, Y8
+	VMULPD         Y0, Y9, Y9
+	VFMADD231PD    Y1, Y8, Y9
+	VMOVUPS        Y9, (R8)
+	VPERMILPD      $0x55, Y5, Y8
+	VMULPD         Y2, Y5, Y5
+	VFMADD231PD    Y3, Y8, Y5
+	VMOVUPS        Y5, (R9)
+	VADDPD         Y7, Y4, Y4
+	VMOVUPS        Y4, (DI)
+	ADDQ           $+32, AX
+	ADDQ           $+32, DI
+	ADDQ           $+32, R8
+	ADDQ           $+32, R9
+	ADDQ           $-32, R11
+	CMPQ           R11, $+32
+	JGE            loop2
+
+done2:
+	MOVQ run+40(FP), R11
+	ADDQ R11, DI
+	ADDQ R11, DI
+	MOVQ run+40(FP), R11
+	ADDQ R11, R8
+	ADDQ R11, R8
+	MOVQ run+40(FP), R11
+	ADDQ R11, R9
+	ADDQ R11, R9
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies4by2AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies4by2AVX2(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ AX, CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	MOVQ gap+48(FP), DX
+	MOVQ gap+48(FP), BX
+	ADDQ BX, BX
+	MOVQ roots+16(FP), SI
+	MOVQ twiddles+24(FP), DI
+	MOVQ to+0(FP), R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ R9, R10
+	MOVQ run+40(FP), R11
+	ADDQ R11, R10
+	MOVQ R10, R11
+	MOVQ run+40(FP), R12
+	ADDQ R12, R11
+	MOVQ groups+32(FP), R12
+	CMPQ R12, $+1
+	JL   done1
+
+loop1:
+	VBROADCASTF128 (DI), Y0
+	VBROADCASTF128 16(DI), Y1
+	VBROADCASTF128 32(DI), Y2
+	VBROADCASTF128 48(DI), Y3
+	VBROADCASTF128 64(DI), Y4
+	VBROADCASTF128 80(DI), Y5
+	ADDQ           $+96, DI
+	MOVQ           run+40(FP), R13
+	CMPQ           R13, $+32
+	JL             done2
+
+loop2:
+	VMOVUPS        (AX), Y6
+	VMOVUPS        (AX)(DX*1), Y7
+	VMOVUPS        (AX)(BX*1), Y8
+	VMOVUPS        (CX), Y9
+	VADDPD         Y8, Y6, Y11
+	VSUBPD         Y8, Y6, Y8
+	VADDPD         Y9, Y7, Y6
+	VSUBPD         Y9, Y7, Y9
+	VBROADCASTF128 48(SI), Y10
+	VPERMILPD      $0x55, Y9, Y9
+	VMULPD         Y10, Y9, Y9
+	VADDPD         Y6, Y11, Y7
+	VSUBPD         Y6, Y11, Y6
+	VADDPD         Y9, Y8, Y11
+	VSUBPD         Y9, Y8, Y9
+	VMOVUPS        Y7, (R8)
+	VPERMILPD      $0x55, Y11, Y10
+	VMULPD         Y0, Y11, Y11
+	VFMADD231PD    Y1, Y10, Y11
+	VMOVUPS        Y11, (R9)
+	VPERMILPD      $0x55, Y6, Y10
+	VMULPD         Y2, Y6, Y6
+	VFMADD231PD    Y3, Y10, Y6
+	VMOVUPS        Y6, (R10)
+	VPERMILPD      $0x55, Y9, Y10
+	VMULPD         Y4, Y9, Y9
+	VFMADD231PD    Y5, Y10, Y9
+	VMOVUPS        Y9, (R11)
+	ADDQ           $+32, AX
+	ADDQ           $+32, CX
+	ADDQ           $+32, R8
+	ADDQ           $+32, R9
+	ADDQ           $+32, R10
+	ADDQ           $+32, R11
+	ADDQ           $-32, R13
+	CMPQ           R13, $+32
+	JGE            loop2
+
+done2:
+	MOVQ run+40(FP), R13
+	ADDQ R13, R8
+	ADDQ R13, R8
+	ADDQ R13, R8
+	MOVQ run+40(FP), R13
+	ADDQ R13, R9
+	ADDQ R13, R9
+	ADDQ R13, R9
+	MOVQ run+40(FP), R13
+	ADDQ R13, R10
+	ADDQ R13, R10
+	ADDQ R13, R10
+	MOVQ run+40(FP), R13
+	ADDQ R13, R11
+	ADDQ R13, R11
+	ADDQ R13, R11
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies5by2AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies5by2AVX2(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ AX, CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	MOVQ gap+48(FP), DX
+	MOVQ gap+48(FP), BX
+	ADDQ BX, BX
+	MOVQ roots+16(FP), SI
+	MOVQ twiddles+24(FP), DI
+	MOVQ to+0(FP), R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ R9, R10
+	MOVQ run+40(FP), R11
+	ADDQ R11, R10
+	MOVQ R10, R11
+	MOVQ run+40(FP), R12
+	ADDQ R12, R11
+	MOVQ R11, R12
+	MOVQ run+40(FP), R13
+	ADDQ R13, R12
+	MOVQ groups+32(FP), R13
+	CMPQ R13, $+1
+	JL   done1
+
+loop1:
+	VBROADCASTF128 (DI), Y0
+	VBROADCASTF128 16(DI), Y1
+	VBROADCASTF128 32(DI), Y2
+	VBROADCASTF128 48(DI), Y3
+	VBROADCASTF128 64(DI), Y4
+	VBROADCASTF128 80(DI), Y5
+	VBROADCASTF128 96(DI), Y6
+	VBROADCASTF128 112(DI), Y7
+	ADDQ           $+128, DI
+	MOVQ           run+40(FP), R14
+	CMPQ           R14, $+32
+	JL             done2
+
+loop2:
+	VMOVUPS        (AX), Y8
+	VMOVUPS        (AX)(DX*1), Y9
+	VMOVUPS        (AX)(BX*1), Y10
+	VMOVUPS        (CX), Y11
+	VMOVUPS        (CX)(DX*1), Y12
+	VADDPD         Y12, Y9, Y13
+	VSUBPD         Y12, Y9, Y12
+	VPERMILPD      $0x55, Y12, Y12
+	VADDPD         Y11, Y10, Y9
+	VSUBPD         Y11, Y10, Y11
+	VPERMILPD      $0x55, Y11, Y11
+	VBROADCASTF128 32(SI), Y15
+	VMULPD         Y15, Y13, Y10
+	VBROADCASTF128 48(SI), Y15
+	VMULPD         Y15, Y12, Y14
+	VBROADCASTF128 64(SI), Y15
+	VFMADD231PD    Y15, Y9, Y10
+	VBROADCASTF128 80(SI), Y15
+	VFMADD231PD    Y15, Y11, Y14
+	VADDPD         Y8, Y10, Y10
+	VADDPD         Y14, Y10, Y15
+	VSUBPD         Y14, Y10, Y10
+	VPERMILPD      $0x55, Y15, Y14
+	VMULPD         Y0, Y15, Y15
+	VFMADD231PD    Y1, Y14, Y15
+	VMOVUPS        Y15, (R9)
+	VPERMILPD      $0x55, Y10, Y14
+	VMULPD         Y6, Y10, Y10
+	VFMADD231PD    Y7, Y14, Y10
+	VMOVUPS        Y10, (R12)
+	VBROADCASTF128 64(SI), Y15
+	VMULPD         Y15, Y13, Y10
+	VBROADCASTF128 80(SI), Y15
+	VMULPD         Y15, Y12, Y14
+	VBROADCASTF128 128(SI), Y15
+	VFMADD231PD    Y15, Y9, Y10
+	VBROADCASTF128 144(SI), Y15
+	VFMADD231PD    Y15, Y11, Y14
+	VADDPD         Y8, Y10, Y10
+	VADDPD         Y14, Y10, Y15
+	VSUBPD         Y14, Y10, Y10
+	VPERMILPD      $0x55, Y15, Y14
+	VMULPD         Y2, Y15, Y15
+	VFMADD231PD    Y3, Y14, Y15
+	VMOVUPS        Y15, (R10)
+	VPERMILPD      $0x55, Y10, Y14
+	VMULPD         Y4, Y10, Y10
+	VFMADD231PD    Y5, Y14, Y10
+	VMOVUPS        Y10, (R11)
+	VADDPD         Y13, Y8, Y8
+	VADDPD         Y9, Y8, Y8
+	VMOVUPS        Y8, (R8)
+	ADDQ           $+32, AX
+	ADDQ           $+32, CX
+	ADDQ           $+32, R8
+	ADDQ           $+32, R9
+	ADDQ           $+32, R10
+	ADDQ           $+32, R11
+	ADDQ           $+32, R12
+	ADDQ           $-32, R14
+	CMPQ           R14, $+32
+	JGE            loop2
+
+done2:
+	MOVQ run+40(FP), R14
+	ADDQ R14, R8
+	ADDQ R14, R8
+	ADDQ R14, R8
+	ADDQ R14, R8
+	MOVQ run+40(FP), R14
+	ADDQ R14, R9
+	ADDQ R14, R9
+	ADDQ R14, R9
+	ADDQ R14, R9
+	MOVQ run+40(FP), R14
+	ADDQ R14, R10
+	ADDQ R14, R10
+	ADDQ R14, R10
+	ADDQ R14, R10
+	MOVQ run+40(FP), R14
+	ADDQ R14, R11
+	ADDQ R14, R11
+	ADDQ R14, R11
+	ADDQ R14, R11
+	MOVQ run+40(FP), R14
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func combineAVX2(to *float64, weights *float64, from *float64, bytes int, more int, stride int)
+// Requires: AVX, FMA3
+TEXT ·combineAVX2(SB), NOSPLIT, $0-48
+	MOVQ to+0(FP), AX
+	MOVQ from+16(FP), CX
+	MOVQ bytes+24(FP), DX
+	MOVQ stride+40(FP), BX
+	CMPQ DX, $+256
+	JL   under8
+
+wide8:
+	MOVQ         weights+8(FP), SI
+	MOVQ         CX, DI
+	VBROADCASTSD (SI), Y8
+	VMULPD       (DI), Y8, Y0
+	VMULPD       32(DI), Y8, Y1
+	VMULPD       64(DI), Y8, Y2
+	VMULPD       96(DI), Y8, Y3
+	VMULPD       128(DI), Y8, Y4
+	VMULPD       160(DI), Y8, Y5
+	VMULPD       192(DI), Y8, Y6
+	VMULPD       224(DI), Y8, Y7
+	MOVQ         more+32(FP), R8
+	CMPQ         R8, $+1
+	JL           done1
+
+loop1:
+	ADDQ         $+8, SI
+	ADDQ         BX, DI
+	VBROADCASTSD (SI), Y8
+	VFMADD231PD  (DI), Y8, Y0
+	VFMADD231PD  32(DI), Y8, Y1
+	VFMADD231PD  64(DI), Y8, Y2
+	VFMADD231PD  96(DI), Y8, Y3
+	VFMADD231PD  128(DI), Y8, Y4
+	VFMADD231PD  160(DI), Y8, Y5
+	VFMADD231PD  192(DI), Y8, Y6
+	VFMADD231PD  224(DI), Y8, Y7
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
+	JGE          loop1
+
+done1:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	ADDQ    $+256, AX
+	ADDQ    $+256, CX
+	ADDQ    $-256, DX
+	CMPQ    DX, $+256
+	JGE     wide8
+	CMPQ    DX, $+1
+	JL      under8
+	ADDQ    $-256, DX
+	ADDQ    DX, AX
+	ADDQ    DX, CX
+	CMPQ    DX, $+0
+	JL      wide8
+
+under8:
+	CMPQ DX, $+128
+	JL   under4
+
+wide4:
+	MOVQ         weights+8(FP), SI
+	MOVQ         CX, DI
+	VBROADCASTSD (SI), Y4
+	VMULPD       (DI), Y4, Y0
+	VMULPD       32(DI), Y4, Y1
+	VMULPD       64(DI), Y4, Y2
+	VMULPD       96(DI), Y4, Y3
+	MOVQ         more+32(FP), R8
+	CMPQ         R8, $+1
+	JL           done2
+
+loop2:
+	ADDQ         $+8, SI
+	ADDQ         BX, DI
+	VBROADCASTSD (SI), Y4
+	VFMADD231PD  (DI), Y4, Y0
+	VFMADD231PD  32(DI), Y4, Y1
+	VFMADD231PD  64(DI), Y4, Y2
+	VFMADD231PD  96(DI), Y4, Y3
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
+	JGE          loop2
+
+done2:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ    $+128, AX
+	ADDQ    $+128, CX
+	ADDQ    $-128, DX
+	CMPQ    DX, $+128
+	JGE     wide4
+	CMPQ    DX, $+1
+	JL      under4
+	ADDQ    $-128, DX
+	ADDQ    DX, AX
+	ADDQ    DX, CX
+	CMPQ    DX, $+0
+	JL      wide4
+
+under4:
+	CMPQ DX, $+64
+	JL   under2
+
+wide2:
+	MOVQ         weights+8(FP), SI
+	MOVQ         CX, DI
+	VBROADCASTSD (SI), Y2
+	VMULPD       (DI), Y2, Y0
+	VMULPD       32(DI), Y2, Y1
+	MOVQ         more+32(FP), R8
+	CMPQ         R8, $+1
+	JL           done3
+
+loop3:
+	ADDQ         $+8, SI
+	ADDQ         BX, DI
+	VBROADCASTSD (SI), Y2
+	VFMADD231PD  (DI), Y2, Y0
+	VFMADD231PD  32(DI), Y2, Y1
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
+	JGE          loop3
+
+done3:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
+	ADDQ    $-64, DX
+	CMPQ    DX, $+64
+	JGE     wide2
+	CMPQ    DX, $+1
+	JL      under2
+	ADDQ    $-64, DX
+	ADDQ    DX, AX
+	ADDQ    DX, CX
+	CMPQ    DX, $+0
+	JL      wide2
+
+under2:
+	VZEROUPPER
+	RET
+
+// func timesAVX2(to *float64, a *float64, b *float64, bytes int)
+// Requires: AVX
+TEXT ·timesAVX2(SB), NOSPLIT, $0-32
+	MOVQ to+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ bytes+24(FP), BX
+	CMPQ BX, $+64
+	JL   done1
+
+loop1:
+	VMOVUPS (DX), Y1
+	VMULPD  (CX), Y1, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(DX), Y1
+	VMULPD  32(CX), Y1, Y0
+	VMOVUPS Y0, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	ADDQ    $-64, BX
+	CMPQ    BX, $+64
+	JGE     loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies2by1AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies2by1AVX2(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ gap+48(FP), CX
+	MOVQ roots+16(FP), DX
+	MOVQ twiddles+24(FP), DX
+	MOVQ to+0(FP), BX
+	MOVQ BX, SI
+	MOVQ run+40(FP), DI
+	ADDQ DI, SI
+	MOVQ groups+32(FP), DI
+	CMPQ DI, $+1
+	JL   done1
+
+loop1:
+	VMOVUPS (DX), X0
+	VMOVUPS 16(DX), X1
+	ADDQ    $+32, DX
+	MOVQ    run+40(FP), R8
+	CMPQ    R8, $+16
+	JL      done2
+
+loop2:
+	VMOVUPS     (AX), X2
+	VMOVUPS     (AX)(CX*1), X3
+	VADDPD      X3, X2, X5
+	VSUBPD      X3, X2, X3
+	VMOVUPS     X5, (BX)
+	VPERMILPD   $0x55, X3, X4
+	VMULPD      X0, X3, X3
+	VFMADD231PD X1, X4, X3
+	VMOVUPS     X3, (SI)
+	ADDQ        $+16, AX
+	ADDQ        $+16, BX
+	ADDQ        $+16, SI
+	ADDQ        $-16, R8
+	CMPQ        R8, $+16
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R8
+	ADDQ R8, BX
+	MOVQ run+40(FP), R8
+	ADDQ R8, SI
+	ADDQ $-1, DI
+	CMPQ DI, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies3by1AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies3by1AVX2(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ gap+48(FP), CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, DX
+	MOVQ roots+16(FP), BX
+	MOVQ twiddles+24(FP), SI
+	MOVQ to+0(FP), DI
+	MOVQ DI, R8
+	MOVQ run+40(FP), R9
+	ADDQ R9, R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ groups+32(FP), R10
+	CMPQ R10, $+1
+	JL   done1
+
+loop1:
+	VMOVUPS (SI), X0
+	VMOVUPS 16(SI), X1
+	VMOVUPS 32(SI), X2
+	VMOVUPS 48(SI), X3
+	ADDQ    $+64, SI
+	MOVQ    run+40(FP), R11
+	CMPQ    R11, $+16
+	JL      done2
+
+loop2:
+	VMOVUPS     (AX), X4
+	VMOVUPS     (AX)(CX*1), X5
+	VMOVUPS     (AX)(DX*1), X6
+	VADDPD      X6, X5, X7
+	VSUBPD      X6, X5, X6
+	VPERMILPD   $0x55, X6, X6
+	VMOVUPS     32(BX), X9
+	VMULPD      X9, X7, X5
+	VMOVUPS     48(BX), X9
+	VMULPD      X9, X6, X8
+	VADDPD      X4, X5, X5
+	VADDPD      X8, X5, X9
+	VSUBPD      X8, X5, X5
+	VPERMILPD   $0x55, X9, X8
+	VMULPD      X0, X9, X9
+	VFMADD231PD X1, X8, X9
+	VMOVUPS     X9, (R8)
+	VPERMILPD   $0x55, X5, X8
+	VMULPD      X2, X5, X5
+	VFMADD231PD X3, X8, X5
+	VMOVUPS     X5, (R9)
+	VADDPD      X7, X4, X4
+	VMOVUPS     X4, (DI)
+	ADDQ        $+16, AX
+	ADDQ        $+16, DI
+	ADDQ        $+16, R8
+	ADDQ        $+16, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R11
+	ADDQ R11, DI
+	ADDQ R11, DI
+	MOVQ run+40(FP), R11
+	ADDQ R11, R8
+	ADDQ R11, R8
+	MOVQ run+40(FP), R11
+	ADDQ R11, R9
+	ADDQ R11, R9
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies4by1AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies4by1AVX2(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ AX, CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	MOVQ gap+48(FP), DX
+	MOVQ gap+48(FP), BX
+	ADDQ BX, BX
+	MOVQ roots+16(FP), SI
+	MOVQ twiddles+24(FP), DI
+	MOVQ to+0(FP), R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ R9, R10
+	MOVQ run+40(FP), R11
+	ADDQ R11, R10
+	MOVQ R10, R11
+	MOVQ run+40(FP), R12
+	ADDQ R12, R11
+	MOVQ groups+32(FP), R12
+	CMPQ R12, $+1
+	JL   done1
+
+loop1:
+	VMOVUPS (DI), X0
+	VMOVUPS 16(DI), X1
+	VMOVUPS 32(DI), X2
+	VMOVUPS 48(DI), X3
+	VMOVUPS 64(DI), X4
+	VMOVUPS 80(DI), X5
+	ADDQ    $+96, DI
+	MOVQ    run+40(FP), R13
+	CMPQ    R13, $+16
+	JL      done2
+
+loop2:
+	VMOVUPS     (AX), X6
+	VMOVUPS     (AX)(DX*1), X7
+	VMOVUPS     (AX)(BX*1), X8
+	VMOVUPS     (CX), X9
+	VADDPD      X8, X6, X11
+	VSUBPD      X8, X6, X8
+	VADDPD      X9, X7, X6
+	VSUBPD      X9, X7, X9
+	VMOVUPS     48(SI), X10
+	VPERMILPD   $0x55, X9, X9
+	VMULPD      X10, X9, X9
+	VADDPD      X6, X11, X7
+	VSUBPD      X6, X11, X6
+	VADDPD      X9, X8, X11
+	VSUBPD      X9, X8, X9
+	VMOVUPS     X7, (R8)
+	VPERMILPD   $0x55, X11, X10
+	VMULPD      X0, X11, X11
+	VFMADD231PD X1, X10, X11
+	VMOVUPS     X11, (R9)
+	VPERMILPD   $0x55, X6, X10
+	VMULPD      X2, X6, X6
+	VFMADD231PD X3, X10, X6
+	VMOVUPS     X6, (R10)
+	VPERMILPD   $0x55, X9, X10
+	VMULPD      X4, X9, X9
+	VFMADD231PD X5, X10, X9
+	VMOVUPS     X9, (R11)
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
+	ADDQ        $+16, R8
+	ADDQ        $+16, R9
+	ADDQ        $+16, R10
+	ADDQ        $+16, R11
+	ADDQ        $-16, R13
+	CMPQ        R13, $+16
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R13
+	ADDQ R13, R8
+	ADDQ R13, R8
+	ADDQ R13, R8
+	MOVQ run+40(FP), R13
+	ADDQ R13, R9
+	ADDQ R13, R9
+	ADDQ R13, R9
+	MOVQ run+40(FP), R13
+	ADDQ R13, R10
+	ADDQ R13, R10
+	ADDQ R13, R10
+	MOVQ run+40(FP), R13
+	ADDQ R13, R11
+	ADDQ R13, R11
+	ADDQ R13, R11
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func butterflies5by1AVX2(to *complex128, from *complex128, roots *float64, twiddles *float64, groups int, run int, gap int)
+// Requires: AVX, FMA3
+TEXT ·butterflies5by1AVX2(SB), NOSPLIT, $0-56
+	MOVQ from+8(FP), AX
+	MOVQ AX, CX
+	MOVQ gap+48(FP), DX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	ADDQ DX, CX
+	MOVQ gap+48(FP), DX
+	MOVQ gap+48(FP), BX
+	ADDQ BX, BX
+	MOVQ roots+16(FP), SI
+	MOVQ twiddles+24(FP), DI
+	MOVQ to+0(FP), R8
+	MOVQ R8, R9
+	MOVQ run+40(FP), R10
+	ADDQ R10, R9
+	MOVQ R9, R10
+	MOVQ run+40(FP), R11
+	ADDQ R11, R10
+	MOVQ R10, R11
+	MOVQ run+40(FP), R12
+	ADDQ R12, R11
+	MOVQ R11, R12
+	MOVQ run+40(FP), R13
+	ADDQ R13, R12
+	MOVQ groups+32(FP), R13
+	CMPQ R13, $+1
+	JL   done1
+
+loop1:
+	VMOVUPS (DI), X0
+	VMOVUPS 16(DI), X1
+	VMOVUPS 32(DI), X2
+	VMOVUPS 48(DI), X3
+	VMOVUPS 64(DI), X4
+	VMOVUPS 80(DI), X5
+	VMOVUPS 96(DI), X6
+	VMOVUPS 112(DI), X7
+	ADDQ    $+128, DI
+	MOVQ    run+40(FP), R14
+	CMPQ    R14, $+16
+	JL      done2
+
+loop2:
+	VMOVUPS     (AX), X8
+	VMOVUPS     (AX)(DX*1), X9
+	VMOVUPS     (AX)(BX*1), X10
+	VMOVUPS     (CX), X11
+	VMOVUPS     (CX)(DX*1), X12
+	VADDPD      X12, X9, X13
+	VSUBPD      X12, X9, X12
+	VPERMILPD   $0x55, X12, X12
+	VADDPD      X11, X10, X9
+	VSUBPD      X11, X10, X11
+	VPERMILPD   $0x55, X11, X11
+	VMOVUPS     32(SI), X15
+	VMULPD      X15, X13, X10
+	VMOVUPS     48(SI), X15
+	VMULPD      X15, X12, X14
+	VMOVUPS     64(SI), X15
+	VFMADD231PD X15, X9, X10
+	VMOVUPS     80(SI), X15
+	VFMADD231PD X15, X11, X14
+	VADDPD      X8, X10, X10
+	VADDPD      X14, X10, X15
+	VSUBPD      X14, X10, X10
+	VPERMILPD   $0x55, X15, X14
+	VMULPD      X0, X15, X15
+	VFMADD231PD X1, X14, X15
+	VMOVUPS     X15, (R9)
+	VPERMILPD   $0x55, X10, X14
+	VMULPD      X6, X10, X10
+	VFMADD231PD X7, X14, X10
+	VMOVUPS     X10, (R12)
+	VMOVUPS     64(SI), X15
+	VMULPD      X15, X13, X10
+	VMOVUPS     80(SI), X15
+	VMULPD      X15, X12, X14
+	VMOVUPS     128(SI), X15
+	VFMADD231PD X15, X9, X10
+	VMOVUPS     144(SI), X15
+	VFMADD231PD X15, X11, X14
+	VADDPD      X8, X10, X10
+	VADDPD      X14, X10, X15
+	VSUBPD      X14, X10, X10
+	VPERMILPD   $0x55, X15, X14
+	VMULPD      X2, X15, X15
+	VFMADD231PD X3, X14, X15
+	VMOVUPS     X15, (R10)
+	VPERMILPD   $0x55, X10, X14
+	VMULPD      X4, X10, X10
+	VFMADD231PD X5, X14, X10
+	VMOVUPS     X10, (R11)
+	VADDPD      X13, X8, X8
+	VADDPD      X9, X8, X8
+	VMOVUPS     X8, (R8)
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
+	ADDQ        $+16, R8
+	ADDQ        $+16, R9
+	ADDQ        $+16, R10
+	ADDQ        $+16, R11
+	ADDQ        $+16, R12
+	ADDQ        $-16, R14
+	CMPQ        R14, $+16
+	JGE         loop2
+
+done2:
+	MOVQ run+40(FP), R14
+	ADDQ R14, R8
+	ADDQ R14, R8
+	ADDQ R14, R8
+	ADDQ R14, R8
+	MOVQ run+40(FP), R14
+	ADDQ R14, R9
+	ADDQ R14, R9
+	ADDQ R14, R9
+	ADDQ R14, R9
+	MOVQ run+40(FP), R14
+	ADDQ R14, R10
+	ADDQ R14, R10
+	ADDQ R14, R10
+	ADDQ R14, R10
+	MOVQ run+40(FP), R14
+	ADDQ R14, R11
+	ADDQ R14, R11
+	ADDQ R14, R11
+	ADDQ R14, R11
+	MOVQ run+40(FP), R14
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ R14, R12
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func mirrorAVX2(toRising *complex128, toFalling *complex128, fromRising *complex128, fromFalling *complex128, factors *complex128, turns *float64, waves int, lines int, toLine int, fromLine int, toRisingStep int, toFallingStep int, fromRisingStep int, fromFallingStep int)
+// Requires: AVX, FMA3
+TEXT ·mirrorAVX2(SB), NOSPLIT, $0-112
+	MOVQ    toRising+0(FP), AX
+	MOVQ    toFalling+8(FP), CX
+	MOVQ    fromRising+16(FP), DX
+	MOVQ    fromFalling+24(FP), BX
+	MOVQ    factors+32(FP), SI
+	MOVQ    turns+40(FP), DI
+	MOVQ    toLine+64(FP), R8
+	MOVQ    fromLine+72(FP), R9
+	VMOVUPS (SI), X0
+	VMOVUPS 16(SI), X1
+	MOVQ    waves+48(FP), SI
+	CMPQ    SI, $+1
+	JL      done1
+
+loop1:
+	VMOVUPS (DI), X2
+	VMOVUPS 16(DI), X3
+	ADDQ    $+32, DI
+	MOVQ    lines+56(FP), R10
+	CMPQ    R10, $+1
+	JL      done2
+
+loop2:
+	VMOVUPS     (DX), X4
+	VMULPD      (BX), X0, X5
+	VADDPD      X5, X4, X7
+	VSUBPD      X5, X4, X5
+	VMULPD      X1, X7, X7
+	VPERMILPD   $0x55, X5, X6
+	VMULPD      X2, X5, X5
+	VFMADD231PD X3, X6, X5
+	VADDPD      X5, X7, X4
+	VSUBPD      X5, X7, X5
+	VMULPD      X0, X5, X5
+	VMOVUPS     X4, (AX)
+	VMOVUPS     X5, (CX)
+	ADDQ        R8, AX
+	ADDQ        R8, CX
+	ADDQ        R9, DX
+	ADDQ        R9, BX
+	ADDQ        $-1, R10
+	CMPQ        R10, $+1
+	JGE         loop2
+
+done2:
+	MOVQ toRisingStep+80(FP), R10
+	ADDQ R10, AX
+	MOVQ toFallingStep+88(FP), R10
+	ADDQ R10, CX
+	MOVQ fromRisingStep+96(FP), R10
+	ADDQ R10, DX
+	MOVQ fromFallingStep+104(FP), R10
+	ADDQ R10, BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
 	JGE  loop1

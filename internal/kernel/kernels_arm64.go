@@ -11,6 +11,14 @@ var setNEON = set{
 	peak:           peakNEON,
 	sine:           [...]jetKernel{sine0NEON, sine1NEON, sine2NEON, sine3NEON, sine4NEON, sine5NEON, sine6NEON, sine7NEON, sine8NEON},
 	adjoint:        [...]jetKernel{adjoint0NEON, adjoint1NEON, adjoint2NEON, adjoint3NEON, adjoint4NEON, adjoint5NEON, adjoint6NEON, adjoint7NEON, adjoint8NEON},
+	arrays: arrays{
+		combine:     combineNEON,
+		times:       timesNEON,
+		sumProducts: [...]sumKernel{1: sumProducts1NEON, 2: sumProducts2NEON, 3: sumProducts3NEON, 4: sumProducts4NEON, 5: sumProducts5NEON},
+		wide:        [...]passKernel{2: butterflies2by1NEON, 3: butterflies3by1NEON, 4: butterflies4by1NEON, 5: butterflies5by1NEON},
+		narrow:      [...]passKernel{2: butterflies2by1NEON, 3: butterflies3by1NEON, 4: butterflies4by1NEON, 5: butterflies5by1NEON},
+		mirror:      mirrorNEON,
+	},
 }
 
 //go:noescape
@@ -87,3 +95,39 @@ func sine8NEON(a *float32, b *float32, table *float32, rows, blocks, first, bloc
 
 //go:noescape
 func adjoint8NEON(a *float32, b *float32, table *float32, rows, blocks, first, blockStep, rowGap int)
+
+//go:noescape
+func sumProducts1NEON(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts2NEON(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts3NEON(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts4NEON(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func sumProducts5NEON(to *complex128, signs *complex128, f0 *complex128, f1 *complex128, f2 *complex128, f3 *complex128, f4 *complex128, f5 *complex128, f6 *complex128, f7 *complex128, f8 *complex128, f9 *complex128, bytes int)
+
+//go:noescape
+func butterflies2by1NEON(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies3by1NEON(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies4by1NEON(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func butterflies5by1NEON(to *complex128, from *complex128, roots *float64, twiddles *float64, groups, run, gap int)
+
+//go:noescape
+func combineNEON(to *float64, weights *float64, from *float64, bytes, more, stride int)
+
+//go:noescape
+func timesNEON(to *float64, a *float64, b *float64, bytes int)
+
+//go:noescape
+func mirrorNEON(toRising *complex128, toFalling *complex128, fromRising *complex128, fromFalling *complex128, factors *complex128, turns *float64, waves, lines, toLine, fromLine, toRisingStep, toFallingStep, fromRisingStep, fromFallingStep int)

@@ -49,6 +49,8 @@ func (f function) offset(name string) int {
 
 // A backend is all that an instruction set has to provide.
 type backend interface {
+	arrayBackend
+
 	Suffix() string
 	VectorBytes() int
 	VectorRegisters() int

@@ -60,6 +60,7 @@ func emit(b backend, table *constants) string {
 	}
 	fmt.Fprintf(&fields, "sine: [...]jetKernel{%s},\n", strings.Join(sine, ", "))
 	fmt.Fprintf(&fields, "adjoint: [...]jetKernel{%s},\n", strings.Join(adjoint, ", "))
+	fmt.Fprintf(&fields, "arrays: %s,\n", g.arrays())
 	return fmt.Sprintf("var set%s = set{\n%s}\n%s\n", b.Suffix(), &fields, &g.stubs)
 }
 

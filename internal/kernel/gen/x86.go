@@ -23,8 +23,11 @@ func xmm(v vector) reg.Register { return reg.Vector.Lookup(reg.Index(v), reg.S12
 func ymm(v vector) reg.Register { return reg.Vector.Lookup(reg.Index(v), reg.S256) }
 
 func (x *x86) whole(v vector) reg.Register {
-	if x.bytes == 64 {
+	switch x.bytes {
+	case 64:
 		return reg.Vector.Lookup(reg.Index(v), reg.S512)
+	case 16:
+		return xmm(v)
 	}
 	return ymm(v)
 }
@@ -90,8 +93,8 @@ func (x *x86) Prefetch(a address)               { x.PREFETCHT1(memory(a)) }
 func (x *x86) LoadConstant(d vector, a address) { x.VBROADCASTSS(memory(a), x.whole(d)) }
 func (x *x86) AddScaled(sum, v, scale vector)   { x.AddProduct(sum, v, scale) }
 func (x *x86) SubProduct(sum, a, b vector)      { x.VFNMADD231PS(x.whole(b), x.whole(a), x.whole(sum)) }
-func (x *x86) Sub(d, a, b vector)               { x.VSUBPS(x.whole(b), x.whole(a), x.whole(d)) }
-func (x *x86) Mul(d, a, b vector)               { x.VMULPS(x.whole(b), x.whole(a), x.whole(d)) }
+func (x *x86) Sub(d, a, b vector)               { either(x, x.VSUBPS, x.VSUBPD)(x.whole(b), x.whole(a), x.whole(d)) }
+func (x *x86) Mul(d, a, b vector)               { either(x, x.VMULPS, x.VMULPD)(x.whole(b), x.whole(a), x.whole(d)) }
 func (x *x86) Xor(d, a, b vector)               { x.VXORPS(x.whole(b), x.whole(a), x.whole(d)) }
 func (x *x86) ParityToSign(d, a vector)         { x.VPSLLD(operand.U8(31), x.whole(a), x.whole(d)) }
 
