@@ -57,66 +57,106 @@ type Pointwise struct {
 	Pool *parallel.Pool
 }
 
+// A need is a derivative that the terms have.
+type need struct {
+	equation.Derivative
+	// row is that of the term which is this derivative alone, or else -1.
+	row int
+	// orders and stencils have an entry for each axis.
+	orders   []int
+	stencils []stencil.Stencil
+	values   []float64
+}
+
 // Evaluate returns a row for each term, with its value at each point.
 func (p Pointwise) Evaluate(g dataset.Grid, terms []equation.Term) (linalg.Matrix, error) {
-	points, count, err := p.points(g, terms)
+	// A term that is one derivative has it worked out in its own row, and needs no formula.
+	needs := make([]need, 0, len(terms))
+	find := func(d equation.Derivative) int {
+		return slices.IndexFunc(needs, func(n need) bool { return n.Equal(d) })
+	}
+	var formulas []int
+	for j, term := range terms {
+		if f := term.Factors; len(f) == 1 && f[0].IsPlain() && f[0].Power == 1 {
+			needs = append(needs, need{Derivative: f[0].Derivative, row: j, orders: f[0].Derivative.Orders(p.Coordinates)})
+		} else {
+			formulas = append(formulas, j)
+		}
+	}
+	for _, j := range formulas {
+		for _, v := range terms[j].Expression().Variables() {
+			if v.Coordinate == "" && find(v.Derivative) < 0 {
+				needs = append(needs, need{Derivative: v.Derivative, row: -1, orders: v.Derivative.Orders(p.Coordinates)})
+			}
+		}
+	}
+	points, count, err := p.points(g, needs)
 	if err != nil {
 		return linalg.Matrix{}, err
 	}
+	p.setStencils(needs, g, points)
 	theta := linalg.NewMatrix(len(terms), count)
-	var wanted []equation.Derivative
-	var values [][]float64
-	// A term that is one derivative has it worked out in its own row.
-	isDone := make([]bool, len(terms))
-	for j, term := range terms {
-		variables := term.Expression().Variables()
-		if len(variables) == 1 && variables[0].Coordinate == "" && term.Equal(variables[0].Derivative.Term()) && !slices.ContainsFunc(wanted, variables[0].Derivative.Equal) {
-			wanted, values, isDone[j] = append(wanted, variables[0].Derivative), append(values, theta.Row(j)), true
+	for i := range needs {
+		if n := &needs[i]; n.row >= 0 {
+			n.values = theta.Row(n.row)
+		} else {
+			n.values = make([]float64, count)
 		}
 	}
-	inputs := make([][][]float64, len(terms))
-	for j, term := range terms {
-		for _, v := range term.Expression().Variables() {
+	p.differentiate(needs, g, len(points[0]))
+	for _, j := range formulas {
+		var inputs [][]float64
+		formula := terms[j].Expression()
+		for _, v := range formula.Variables() {
 			if v.Coordinate != "" {
-				inputs[j] = append(inputs[j], coordinateAt(g, points, slices.Index(p.Coordinates, v.Coordinate)))
-				continue
+				inputs = append(inputs, coordinateAt(g, points, slices.Index(p.Coordinates, v.Coordinate)))
+			} else {
+				inputs = append(inputs, needs[find(v.Derivative)].values)
 			}
-			at := slices.IndexFunc(wanted, v.Derivative.Equal)
-			if at < 0 {
-				at, wanted, values = len(wanted), append(wanted, v.Derivative), append(values, make([]float64, count))
-			}
-			inputs[j] = append(inputs[j], values[at])
 		}
-	}
-	p.differentiate(values, g, points, wanted)
-	for j, term := range terms {
-		if !isDone[j] {
-			term.Expression().Evaluator().Eval(theta.Row(j), inputs[j])
-		}
+		formula.Evaluator().Eval(theta.Row(j), inputs)
 	}
 	return theta, nil
 }
 
-// differentiate sets values[i] to wanted[i] at the points. Each task takes a slab of times.
-func (p Pointwise) differentiate(values [][]float64, g dataset.Grid, points [][]int, wanted []equation.Derivative) {
-	known, stencils := map[[2]int]stencil.Stencil{}, make([][]stencil.Stencil, len(wanted))
-	for i, d := range wanted {
-		for axis, order := range d.Orders(p.Coordinates) {
-			key := [2]int{axis, order}
-			if known[key].Rows == nil {
-				known[key] = p.Scheme(axis, order).Derivative(g.Axes[axis], points[axis], order)
+func (p Pointwise) setStencils(needs []need, g dataset.Grid, points [][]int) {
+	for i := range needs {
+		along := make([]stencil.Stencil, len(g.Axes))
+		for axis, order := range needs[i].orders {
+			switch same := slices.IndexFunc(needs[:i], func(other need) bool { return other.orders[axis] == order }); {
+			case same >= 0:
+				along[axis] = needs[same].stencils[axis]
+			case axis > 0 && axis == len(g.Axes)-1:
+				along[axis] = p.Scheme(axis, order).Sliding(g.Axes[axis], points[axis], order)
+			default:
+				along[axis] = p.Scheme(axis, order).Derivative(g.Axes[axis], points[axis], order)
 			}
-			stencils[i] = append(stencils[i], known[key])
+		}
+		needs[i].stencils = along
+	}
+}
+
+// differentiate sets the values, which cover some times. Each task takes a slab of those.
+func (p Pointwise) differentiate(needs []need, g dataset.Grid, times int) {
+	const slabPoints, worthWaking = 1 << 14, 1 << 20 // the second in multiply-adds
+	weights := 0
+	for _, n := range needs {
+		for _, s := range n.stencils {
+			weights += len(s.Rows[0].Weights)
 		}
 	}
-	const slabPoints = 1 << 14
-	times := len(points[0])
+	if weights*g.Size() < worthWaking {
+		for _, n := range needs {
+			stencil.ApplyTo(n.values, g.Fields[slices.Index(p.Fields, n.Field)], n.stencils...)
+		}
+		return
+	}
 	slabs := min(1+g.Size()/slabPoints, times)
-	p.Pool.Run(slabs*len(wanted), func(_, task int) {
-		i, slab := task%len(wanted), task/len(wanted)
-		from, to, each, along := slab*times/slabs, (slab+1)*times/slabs, len(values[i])/times, slices.Clone(stencils[i])
+	p.Pool.Run(slabs*len(needs), func(_, task int) {
+		n, slab := &needs[task%len(needs)], task/len(needs)
+		from, to, each, along := slab*times/slabs, (slab+1)*times/slabs, len(n.values)/times, slices.Clone(n.stencils)
 		along[0].Rows = along[0].Rows[from:to]
-		stencil.ApplyTo(values[i][from*each:to*each], g.Fields[slices.Index(p.Fields, wanted[i].Field)], along...)
+		stencil.ApplyTo(n.values[from*each:to*each], g.Fields[slices.Index(p.Fields, n.Field)], along...)
 	})
 }
 
@@ -139,21 +179,19 @@ func coordinateAt(g dataset.Grid, points [][]int, coordinate int) []float64 {
 }
 
 // points picks those of each axis, and counts their combinations.
-func (p Pointwise) points(g dataset.Grid, terms []equation.Term) (points [][]int, count int, err error) {
+func (p Pointwise) points(g dataset.Grid, needs []need) (points [][]int, count int, err error) {
 	points, count = make([][]int, len(g.Axes)), 1
 	// The shortest axis comes first, and leaves what it does not use to the others.
 	axes := stencil.Every(0, len(g.Axes), 1)
 	slices.SortStableFunc(axes, func(a, b int) int { return len(g.Axes[a]) - len(g.Axes[b]) })
 	for done, axis := range axes {
 		var before, after, needed int
-		for _, term := range terms {
-			for _, v := range term.Expression().Variables() {
-				order := v.Derivative.Orders(p.Coordinates)[axis]
-				w := p.Scheme(axis, order)
-				before, after = max(before, w.Before), max(after, w.After)
-				if needed = max(needed, before+after+1); w.Before+w.After < order {
-					needed = max(needed, 2*order+2)
-				}
+		for i := range needs {
+			order := needs[i].orders[axis]
+			w := p.Scheme(axis, order)
+			before, after = max(before, w.Before), max(after, w.After)
+			if needed = max(needed, before+after+1); w.Before+w.After < order {
+				needed = max(needed, 2*order+2)
 			}
 		}
 		n, step := len(g.Axes[axis]), 1

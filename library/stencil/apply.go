@@ -22,85 +22,73 @@ func Apply(values []float64, axes ...Stencil) []float64 {
 }
 
 // ApplyTo is [Apply], along one axis at least, into a result of the right length.
+// If the last stencil has one row where the result has room for more, that row slides along its axis.
 func ApplyTo(result, values []float64, axes ...Stencil) {
-	passes, inner := make([]pass, len(axes)), len(values)
+	passes, inner, each := make([]pass, 0, 4), len(values), len(result)
 	for axis, s := range axes {
-		inner /= s.Inputs
-		if passes[axis] = (pass{Stencil: s, inner: inner}); axis < len(axes)-1 {
-			passes[axis].slab = make([]float64, inner)
-		} else {
-			passes[axis].slides = s.slides()
+		inner, each = inner/s.Inputs, each/max(len(s.Rows), 1)
+		p := pass{Stencil: s, inner: inner, each: each, slides: axis == len(axes)-1 && s.slides()}
+		if axis > 0 && p.slides && s.Rows[0].picks() { // it only crops, which the pass before can do
+			passes[axis-1].skip = s.Rows[0].First * inner
+			break
 		}
+		passes = append(passes, p)
 	}
 	apply(result, values, passes)
 }
 
-// A pass is the work along one axis, where each point has inner values.
+// A pass is the work along one axis, where each point has inner values, and each row makes each of the result.
 type pass struct {
 	Stencil
-	inner int
-	// slab has room for one row's outcome, along any axis but the last.
+	inner, each int
+	// skip counts the values at the start of a point's that the last pass leaves out.
+	skip int
+	// slab has room for one row's outcome, in any pass but the last.
 	slab []float64
-	// slides is set, along the last, if each row is the one above moved by a point.
+	// slides is set, along the last axis, if each row is the one above moved by a point.
 	slides bool
 }
 
 func (s Stencil) slides() bool {
-	for r, row := range s.Rows {
-		first := s.Rows[0]
-		if row.First != first.First+r || len(row.Weights) != len(first.Weights) || len(row.Weights) == 0 || &row.Weights[0] != &first.Weights[0] {
+	if len(s.Rows) == 0 || len(s.Rows[0].Weights) == 0 {
+		return false
+	}
+	first := s.Rows[0]
+	for r := range s.Rows {
+		if row := &s.Rows[r]; row.First != first.First+r || len(row.Weights) != len(first.Weights) || &row.Weights[0] != &first.Weights[0] {
 			return false
 		}
 	}
-	return len(s.Rows) > 0
+	return true
 }
 
+// picks reports whether a row takes one point as it is.
+func (r Row) picks() bool { return len(r.Weights) == 1 && r.Weights[0] == 1 }
+
 func apply(to, from []float64, passes []pass) {
-	p := &passes[0]
-	switch each := len(to) / max(len(p.Rows), 1); {
+	switch p := &passes[0]; {
 	case p.slides:
-		combine(to, p.Rows[0].Weights, from[p.Rows[0].First*p.inner:], p.inner)
+		kernel.Combine(to, p.Rows[0].Weights, from[p.Rows[0].First*p.inner:], p.inner)
 	case len(passes) == 1 && p.inner == 1:
 		for r, row := range p.Rows {
 			to[r] = row.dot(from)
 		}
 	default:
 		for r, row := range p.Rows {
-			own, slab := to[r*each:][:each], from[row.First*p.inner:]
+			own, slab := to[r*p.each:][:p.each], from[row.First*p.inner+p.skip:]
 			switch {
 			case len(passes) == 1:
-				combine(own, row.Weights, slab, p.inner)
-			case len(row.Weights) == 1 && row.Weights[0] == 1:
+				kernel.Combine(own, row.Weights, slab, p.inner)
+			case row.picks():
 				apply(own, slab, passes[1:])
 			default:
-				combine(p.slab, row.Weights, slab, p.inner)
+				if p.slab == nil {
+					p.slab = make([]float64, p.inner)
+				}
+				kernel.Combine(p.slab, row.Weights, slab, p.inner)
 				apply(own, p.slab, passes[1:])
 			}
 		}
-	}
-}
-
-// combine sets to to the sum of each weight times a run of from. Each run starts a stride after the last.
-func combine(to, weights, from []float64, stride int) {
-	if k, block := len(weights), kernel.Padded[float64](1); k > 0 && len(to) >= block {
-		multiply := func(start, n int) {
-			kernel.Multiply(
-				kernel.Matrix[float64]{Rows: 1, Columns: n, Stride: n, Data: to[start:]},
-				kernel.Matrix[float64]{Rows: 1, Columns: k, Stride: k, Data: weights},
-				kernel.Matrix[float64]{Rows: k, Columns: n, Stride: stride, Data: from[start:]})
-		}
-		// The kernel writes whole blocks, so the last overlaps those before it.
-		if multiply(0, len(to)/block*block); len(to)%block > 0 {
-			multiply(len(to)-block, block)
-		}
-		return
-	}
-	for i := range to {
-		sum := 0.0
-		for k, weight := range weights {
-			sum += weight * from[k*stride+i]
-		}
-		to[i] = sum
 	}
 }
 

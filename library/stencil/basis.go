@@ -19,7 +19,14 @@ type Basis struct {
 func NewBasis(points []float64, degree int) Basis {
 	n := len(points)
 	b := Basis{centre: points[0]/2 + points[n-1]/2, radius: max(points[n-1]/2-points[0]/2, math.SmallestNonzeroFloat64)}
-	scaled, next := make([]float64, n), make([]float64, n)
+	// A difference takes little more time than its allocations, so there are few.
+	room := make([]float64, (degree+2)*(n+2))
+	take := func(count int) (part []float64) {
+		part, room = room[:count:count], room[count:]
+		return part
+	}
+	scaled, next := take(n), take(n)
+	b.shifts, b.norms, b.Values = take(degree)[:0], take(degree + 1)[:0], make([][]float64, 0, degree+1)
 	for i, x := range points {
 		scaled[i], next[i] = (x-b.centre)/b.radius, 1
 	}
@@ -29,7 +36,7 @@ func NewBasis(points []float64, degree int) Basis {
 		if m == degree {
 			return b
 		}
-		next = floats.MulTo(make([]float64, n), scaled, next)
+		next = floats.MulTo(take(n), scaled, next)
 		b.shifts = append(b.shifts, floats.Dot(next, b.Values[m]))
 		floats.AddScaled(next, -b.shifts[m], b.Values[m])
 		if m > 0 {

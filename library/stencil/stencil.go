@@ -40,18 +40,40 @@ type Window struct{ Before, After, Degree int }
 // A window that would pass an end of the axis is moved inside it.
 func (w Window) Derivative(axis []float64, points []int, order int) Stencil {
 	s, size := Stencil{Inputs: len(axis)}, min(w.Before+1+w.After, len(axis))
-	s.Rows = make([]Row, 0, len(points))
+	s.Rows = make([]Row, len(points))
 	var model Row // the last that was worked out
-	place := -1
-	for _, i := range points {
+	place, isEven := -1, len(points) > 1 && w.fitsAlike(axis)
+	for r, i := range points {
 		first := max(min(i-w.Before, len(axis)-size), 0)
-		if i-first != place || !spacedAlike(axis[first:][:size], axis[model.First:][:size]) {
+		if i-first != place || !isEven && !spacedAlike(axis[first:][:size], axis[model.First:][:size]) {
 			basis := NewBasis(axis[first:first+size], min(w.Degree, size-1))
 			model, place = Row{first, basis.Combine(basis.At(axis[i], order))}, i-first
 		}
-		s.Rows = append(s.Rows, Row{first, model.Weights})
+		s.Rows[r].First, s.Rows[r].Weights = first, model.Weights
 	}
 	return s
+}
+
+// Sliding is [Window.Derivative] at rising points, for the last axis of [ApplyTo] only.
+// If every row is the first moved along by a point at a time, it has only the first.
+func (w Window) Sliding(axis []float64, points []int, order int) Stencil {
+	if last := len(points) - 1; last > 0 && points[last]-points[0] == last && points[0] >= w.Before && points[last]+w.After < len(axis) && w.fitsAlike(axis) {
+		points = points[:1]
+	}
+	return w.Derivative(axis, points, order)
+}
+
+// fitsAlike reports whether any two windows on an axis are surely [spacedAlike], which is quicker to find out.
+func (w Window) fitsAlike(axis []float64) bool {
+	if w.Before+w.After == 0 || len(axis) < 3 {
+		return true
+	}
+	for i, step := 2, axis[1]-axis[0]; i < len(axis); i++ {
+		if math.Abs(axis[i]-axis[i-1]-step) > 0.5e-12*step {
+			return false
+		}
+	}
+	return true
 }
 
 // spacedAlike reports whether two runs of rising points differ only by a shift, and by rounding.
