@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/deepmod-go/deepmod/internal/kernel"
 )
 
 // An Expression is a formula in coordinates, fields and their derivatives.
@@ -96,15 +98,17 @@ func (n *node) apply(dst, a, b []float64) {
 	case opAdd:
 		floats.AddTo(dst, a, b)
 	case opMultiply:
-		floats.MulTo(dst, a, b)
+		kernel.Times(dst, a, b)
 	case opDivide:
 		floats.DivTo(dst, a, b)
 	case opPower:
 		if power, ok := n.operands[1].wholePower(); ok && power >= 1 {
 			// Many times faster than math.Pow, in a simulation's inner loop.
-			copy(dst, a)
-			for range power - 1 {
-				floats.Mul(dst, a)
+			if power == 1 {
+				copy(dst, a)
+			}
+			for product := a; power > 1; product, power = dst, power-1 {
+				kernel.Times(dst, product, a)
 			}
 			return
 		}

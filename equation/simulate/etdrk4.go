@@ -3,36 +3,33 @@ package simulate
 import (
 	"math"
 	"math/cmplx"
+
+	"github.com/deepmod-go/deepmod/internal/fourier"
+	"github.com/deepmod-go/deepmod/internal/kernel"
 )
 
 // A stepper takes steps of one length with Krogstad's fourth-order exponential
 // Runge-Kutta scheme (2005), which errs less than Cox and Matthews's for the
 // same four evaluations.
 type stepper struct {
-	system  *system
-	h       float64
-	weights []weights
+	system *system
+	h      float64
+	// These are the scheme's tableau, for each mode.
+	halfDecay, decay        []complex128
+	a21, a31, a32, a41, a43 []complex128
+	b1, b23, b4             []complex128
 
 	stage, na, nb, nc []complex128
 }
 
-// weights are one mode's entries in the scheme's tableau.
-type weights struct {
-	halfDecay, decay   complex128
-	a21, a32, a41, a43 complex128
-	b1, b23, b4        complex128
-}
-
-func newStepper(s *system) *stepper {
-	size := len(s.linear)
-	return &stepper{
-		system:  s,
-		weights: make([]weights, size),
-		stage:   make([]complex128, size),
-		na:      make([]complex128, size),
-		nb:      make([]complex128, size),
-		nc:      make([]complex128, size),
+func newStepper(system *system) *stepper {
+	s := &stepper{system: system}
+	for _, array := range []*[]complex128{
+		&s.halfDecay, &s.decay, &s.a21, &s.a31, &s.a32, &s.a41, &s.a43, &s.b1, &s.b23, &s.b4, &s.stage, &s.na, &s.nb, &s.nc,
+	} {
+		*array = fourier.Make(len(system.linear))
 	}
+	return s
 }
 
 // setLength keeps the weights if h differs from the last only by rounding.
@@ -43,15 +40,14 @@ func (s *stepper) setLength(h float64) {
 	s.h = h
 	length := complex(h, 0)
 	for j, rate := range s.system.linear {
-		half, full := phi(rate*length/2), phi(rate*length)
-		s.weights[j] = weights{
-			halfDecay: half[0], decay: full[0],
-			a21: length * half[1] / 2, a32: length * half[2],
-			a41: length * full[1], a43: 2 * length * full[2],
-			b1:  length * (full[1] - 3*full[2] + 4*full[3]),
-			b23: length * (2*full[2] - 4*full[3]),
-			b4:  length * (4*full[3] - full[2]),
-		}
+		half, full := phi(rate*length*0.5), phi(rate*length)
+		s.halfDecay[j], s.decay[j] = half[0], full[0]
+		s.a21[j] = length * half[1] * 0.5
+		s.a31[j], s.a32[j] = length*(half[1]*0.5-half[2]), length*half[2]
+		s.a41[j], s.a43[j] = length*(full[1]-2*full[2]), 2*length*full[2]
+		s.b1[j] = length * (full[1] - 3*full[2] + 4*full[3])
+		s.b23[j] = length * (2*full[2] - 4*full[3])
+		s.b4[j] = length * (4*full[3] - full[2])
 	}
 }
 
@@ -80,22 +76,11 @@ func phi(z complex128) (p [4]complex128) {
 // step sets dst to the state one step after v, given nv = N(v, t).
 // dst may be v.
 func (s *stepper) step(dst, v, nv []complex128, t float64) {
-	for j := range s.weights {
-		w := &s.weights[j]
-		s.stage[j] = w.halfDecay*v[j] + w.a21*nv[j]
-	}
+	kernel.SumProducts(s.stage, s.halfDecay, v, s.a21, nv)
 	s.system.nonlinear(s.na, s.stage, t+s.h/2)
-	for j := range s.weights {
-		s.stage[j] += s.weights[j].a32 * (s.na[j] - nv[j])
-	}
+	kernel.SumProducts(s.stage, s.halfDecay, v, s.a31, nv, s.a32, s.na)
 	s.system.nonlinear(s.nb, s.stage, t+s.h/2)
-	for j := range s.weights {
-		w := &s.weights[j]
-		s.stage[j] = w.decay*v[j] + w.a41*nv[j] + w.a43*(s.nb[j]-nv[j])
-	}
+	kernel.SumProducts(s.stage, s.decay, v, s.a41, nv, s.a43, s.nb)
 	s.system.nonlinear(s.nc, s.stage, t+s.h)
-	for j := range s.weights {
-		w := &s.weights[j]
-		dst[j] = w.decay*v[j] + w.b1*nv[j] + w.b23*(s.na[j]+s.nb[j]) + w.b4*s.nc[j]
-	}
+	kernel.SumProducts(dst, s.decay, v, s.b1, nv, s.b23, s.na, s.b23, s.nb, s.b4, s.nc)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
+	"github.com/deepmod-go/deepmod/internal/fourier"
 )
 
 // blowUpGrowth is the growth of a field, from its start, that counts as a blow-up.
@@ -82,7 +83,7 @@ func newIntegrator(ctx context.Context, p Problem) (*integrator, error) {
 }
 
 // initial returns the spectrum of a field or its velocity on the finest lattice, which has the given points.
-func (in *integrator) initial(ctx context.Context, f, order int, points [][]float64, transform *transform) (spectrum []complex128, err error) {
+func (in *integrator) initial(ctx context.Context, f, order int, points [][]float64, transform transform) (spectrum []complex128, err error) {
 	p, finest := in.problem, in.resolver.finest()
 	d, formula := equation.D(p.Laws[f].LHS.Field, equation.Time, order), p.Initial[f]
 	if order == 1 && (formula != nil || p.Velocities[d.Field] != nil) {
@@ -125,7 +126,7 @@ func (in *integrator) rebuild(to, from lattice) {
 	in.whole, in.half = newStepper(in.system), newStepper(in.system)
 	in.state = to.adopt(in.state, from)
 	for _, scratch := range []*[]complex128{&in.start, &in.coarse, &in.fine, &in.slope} {
-		*scratch = make([]complex128, len(in.state))
+		*scratch = fourier.Make(len(in.state))
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+
+	"github.com/deepmod-go/deepmod/internal/fourier"
 )
 
 // A lattice is n[a] evenly spaced points over the period of each axis a of
@@ -93,7 +95,7 @@ func (l lattice) index(wave []int) (int, bool) {
 func (l lattice) adopt(spectra []complex128, from lattice) []complex128 {
 	modes, oldModes := l.modes(), from.modes()
 	count := len(spectra) / oldModes
-	adopted := make([]complex128, count*modes)
+	adopted := fourier.Make(count * modes)
 	for j, wave := range l.waves() {
 		if old, ok := from.index(wave); ok {
 			for s := range count {
@@ -141,11 +143,11 @@ func (l lattice) tail(spectrum []complex128, a, k int) float64 {
 	return tail
 }
 
-// points returns, for each axis, its value at every point. They begin at the
+// points returns, for each axis, its value at every point, in the transform's order. They begin at the
 // axis's start, and wrap around to stay in the period that is centred on the
 // axis, so that a pulse has room on both sides of the part that is observed.
 func (l lattice) points() [][]float64 {
-	return combinations(l.n, func(a, i int) float64 {
+	columns := combinations(l.n, func(a, i int) float64 {
 		axis := l.space[a]
 		x := axis.From + axis.Period*float64(i)/float64(l.n[a])
 		if x > (axis.From+axis.To+axis.Period)/2 {
@@ -153,12 +155,16 @@ func (l lattice) points() [][]float64 {
 		}
 		return x
 	})
+	for a, column := range columns {
+		columns[a] = fourier.Arrange(column, l.n[l.last()])
+	}
+	return columns
 }
 
 // symbol returns what multiplies each mode in factor times a derivative, which
 // has the given order along each axis.
 func (l lattice) symbol(orders []int, factor float64) []complex128 {
-	symbol := make([]complex128, l.modes())
+	symbol := fourier.Make(l.modes())
 	for j, wave := range l.waves() {
 		symbol[j] = complex(factor, 0)
 		for a, order := range orders {

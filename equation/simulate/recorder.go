@@ -47,8 +47,7 @@ func (r *recorder) addInput(space Grid, v equation.Variable) []float64 {
 		r.times = make([]float64, space.Size())
 		return r.times
 	case "":
-		in := r.system.derivative(v.Derivative, 1)
-		in.values = make([]float64, space.Size())
+		in := r.system.newInput(v.Derivative, space.Size())
 		r.inputs = append(r.inputs, in)
 		return in.values
 	}
@@ -62,8 +61,7 @@ func (r *recorder) record(values [][]float64, frame int, state []complex128) err
 		r.times[i] = time.At(frame)
 	}
 	for _, in := range r.inputs {
-		in.spectrum(r.spectrum, state)
-		r.sampler.sample(in.values, r.spectrum)
+		r.sampler.sample(in.values, in.spectrum(r.spectrum, state))
 	}
 	for i, out := range r.formulas {
 		size := len(values[i]) / time.Points

@@ -3,7 +3,11 @@ package simulate
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/cmplxs"
+
 	"github.com/deepmod-go/deepmod/equation"
+	"github.com/deepmod-go/deepmod/internal/fourier"
+	"github.com/deepmod-go/deepmod/internal/kernel"
 )
 
 // A system is the equations on a lattice, as v' = Lv + N(v, t) with a diagonal L.
@@ -19,33 +23,40 @@ type system struct {
 	linear      []complex128  // L
 	conjugates  [][2]int
 	inputs      []input
-	outputs     []output
+	drives      []drive   // by field
 	times       []float64 // t at every point, if an output uses it
 
-	transform *transform
-	joined    []complex128 // nil without an oscillator
-	spectrum  []complex128
+	transform transform
+	joined    []complex128   // nil without an oscillator
+	spectra   [][]complex128 // room for each output of one field
 	values    []float64
 }
 
 // An input is a derivative that is needed at some points.
 type input struct {
-	start  int // in a state, of the spectrum that it is taken from
-	symbol []complex128
+	start  int          // in a state, of the spectrum that it is taken from
+	symbol []complex128 // nil for the field itself
 	values []float64
 }
 
-// spectrum sets dst to the derivative's spectrum.
-func (in input) spectrum(dst, state []complex128) {
-	for j, v := range state[in.start:][:len(dst)] {
-		dst[j] = in.symbol[j] * v
+// spectrum returns the derivative's spectrum, which may be in room.
+func (in *input) spectrum(room, state []complex128) []complex128 {
+	if in.symbol == nil {
+		return state[in.start:][:len(room)]
 	}
+	kernel.SumProducts(room, in.symbol, state[in.start:])
+	return room
 }
 
-// An output is a flux or a source of one field.
+// A drive is one field's N.
+type drive struct {
+	outputs []output
+	// factors has each output's symbol and then its spectrum.
+	factors [][]complex128
+}
+
+// An output is a flux or a source.
 type output struct {
-	field     int
-	symbol    []complex128
 	evaluator *equation.Evaluator
 	inputs    [][]float64
 }
@@ -56,8 +67,9 @@ func newSystem(p Problem, l lattice) *system {
 		oscillators: make([]*oscillator, len(p.Laws)),
 		conjugates:  l.conjugates(),
 		transform:   newTransform(l),
-		spectrum:    make([]complex128, l.modes()),
-		values:      make([]float64, l.size()),
+		drives:      make([]drive, len(p.Laws)),
+		spectra:     [][]complex128{fourier.Make(l.modes())},
+		values:      kernel.Aligned[float64](l.size()),
 	}
 	for f, law := range p.Laws {
 		s.starts = append(s.starts, s.starts[f]+len(law.LHS.Along)*s.modes)
@@ -70,14 +82,12 @@ func newSystem(p Problem, l lattice) *system {
 	for f, law := range p.Laws {
 		parts := split(law)
 		for _, term := range parts.linear {
-			in := s.derivative(term.Term.Factors[0].Derivative, term.Coefficient)
-			for j, value := range in.symbol {
-				s.linear[in.start+j] += value
-			}
+			start, symbol := s.symbol(term.Term.Factors[0].Derivative, term.Coefficient)
+			cmplxs.Add(s.linear[start:][:s.modes], symbol)
 		}
 		if len(law.LHS.Along) == 2 {
 			s.oscillators[f] = newOscillator(s.field(s.linear, f), p.duration())
-			s.joined = make([]complex128, len(s.linear))
+			s.joined = fourier.Make(len(s.linear))
 		}
 		s.addOutput(f, parts.source, nil, columns)
 		for a, axis := range l.space {
@@ -87,16 +97,25 @@ func newSystem(p Problem, l lattice) *system {
 	return s
 }
 
-// derivative returns factor times a derivative of a field or a potential, with
-// no room for values.
-func (s *system) derivative(d equation.Derivative, factor float64) input {
+// symbol returns factor times a derivative of a field or a potential, as what multiplies the spectrum at some start in a state.
+func (s *system) symbol(d equation.Derivative, factor float64) (start int, symbol []complex128) {
 	orders := d.Orders(s.problem.Grid.Names())
-	symbol := s.lattice.symbol(orders[1:], factor)
+	symbol = s.lattice.symbol(orders[1:], factor)
 	if source, ok := s.problem.Potentials[d.Field]; ok {
 		d.Field = source
 		s.lattice.invertLaplacian(symbol)
 	}
-	return input{start: s.starts[slices.Index(s.problem.fields(), d.Field)] + orders[0]*s.modes, symbol: symbol}
+	return s.starts[slices.Index(s.problem.fields(), d.Field)] + orders[0]*s.modes, symbol
+}
+
+// newInput returns a derivative, with room for its values at some points.
+func (s *system) newInput(d equation.Derivative, points int) input {
+	in := input{values: kernel.Aligned[float64](points)}
+	in.start, in.symbol = s.symbol(d, 1)
+	if s.problem.Potentials[d.Field] == "" && !slices.ContainsFunc(d.Along, func(c string) bool { return c != equation.Time }) {
+		in.symbol = nil
+	}
+	return in
 }
 
 // addOutput adds a derivative of a formula, unless that is nil, to field f's N.
@@ -105,27 +124,30 @@ func (s *system) addOutput(f int, formula *equation.Expression, orders []int, co
 	if formula == nil {
 		return
 	}
-	out := output{field: f, symbol: s.lattice.symbol(orders, 1/float64(len(s.values))), evaluator: formula.Evaluator()}
+	out := output{evaluator: formula.Evaluator()}
 	for _, v := range formula.Variables() {
 		if columns[v.String()] == nil {
 			columns[v.String()] = s.addInput(v)
 		}
 		out.inputs = append(out.inputs, columns[v.String()])
 	}
-	s.outputs = append(s.outputs, out)
+	d := &s.drives[f]
+	if len(d.outputs) == len(s.spectra) {
+		s.spectra = append(s.spectra, fourier.Make(s.modes))
+	}
+	d.factors = append(d.factors, s.lattice.symbol(orders, 1/float64(len(s.values))), s.spectra[len(d.outputs)])
+	d.outputs = append(d.outputs, out)
 }
 
 // addInput returns the slice that will hold the time or a derivative.
 func (s *system) addInput(v equation.Variable) []float64 {
-	values := make([]float64, len(s.values))
 	if v.Coordinate == equation.Time {
-		s.times = values
-		return values
+		s.times = make([]float64, len(s.values))
+		return s.times
 	}
-	in := s.derivative(v.Derivative, 1)
-	in.values = values
+	in := s.newInput(v.Derivative, len(s.values))
 	s.inputs = append(s.inputs, in)
-	return values
+	return in.values
 }
 
 // field returns one field's part of a state, with its velocity.
@@ -168,18 +190,17 @@ func (s *system) nonlinear(dst, v []complex128, t float64) {
 	for i := range s.times {
 		s.times[i] = t
 	}
-	for _, in := range s.inputs {
-		in.spectrum(s.spectrum, state)
-		s.transform.synthesise(in.values, s.spectrum)
+	for i := range s.inputs {
+		in := &s.inputs[i]
+		s.transform.synthesise(in.values, in.spectrum(s.spectra[0], state))
 	}
-	clear(dst)
-	for _, out := range s.outputs {
-		out.evaluator.Eval(s.values, out.inputs)
-		s.transform.analyse(s.spectrum, s.values)
-		sum := s.value(dst, out.field)
-		for j := range sum {
-			sum[j] += out.symbol[j] * s.spectrum[j]
+	for f := range s.drives {
+		d := &s.drives[f]
+		for i, out := range d.outputs {
+			out.evaluator.Eval(s.values, out.inputs)
+			s.transform.analyse(s.spectra[i], s.values)
 		}
+		kernel.SumProducts(s.value(dst, f), d.factors...)
 	}
 	for f, o := range s.oscillators {
 		if o != nil {
