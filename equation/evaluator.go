@@ -10,10 +10,13 @@ const blockSize = 256
 // while it does. It is not safe for concurrent use.
 type Evaluator struct {
 	steps []evaluatorStep
+	// single has each step's value, where there is only one point.
+	single []float64
 }
 
 type evaluatorStep struct {
 	node     *node
+	op       operation
 	operands [2]int    // earlier steps
 	input    int       // of a variable
 	values   []float64 // at the points of the current block
@@ -24,9 +27,10 @@ func (e *Expression) Evaluator() *Evaluator {
 	variables := e.Variables()
 	index := map[*node]int{}
 	var steps []evaluatorStep
+	var single []float64
 	for i, n := range e.root.steps() {
 		index[n] = i
-		step := evaluatorStep{node: n}
+		step := evaluatorStep{node: n, op: n.op}
 		if n.op == opVariable {
 			step.input = slices.IndexFunc(variables, n.variable.Equal)
 		} else {
@@ -35,19 +39,23 @@ func (e *Expression) Evaluator() *Evaluator {
 		for k, operand := range n.operands {
 			step.operands[k] = index[operand]
 		}
-		steps = append(steps, step)
+		steps, single = append(steps, step), append(single, n.value)
 	}
-	return &Evaluator{steps}
+	return &Evaluator{steps, single}
 }
 
 // Eval fills dst with the expression's values. inputs[v][i] is the value at
 // point i of entry v of [Expression.Variables].
 func (e *Evaluator) Eval(dst []float64, inputs [][]float64) {
+	if len(dst) == 1 {
+		dst[0] = e.first(inputs)
+		return
+	}
 	for from := 0; from < len(dst); from += blockSize {
 		to := min(from+blockSize, len(dst))
 		for i := range e.steps {
 			step := &e.steps[i]
-			if step.node.op == opVariable {
+			if step.op == opVariable {
 				step.values = inputs[step.input][from:to]
 				continue
 			}
@@ -56,4 +64,23 @@ func (e *Evaluator) Eval(dst []float64, inputs [][]float64) {
 		}
 		copy(dst[from:to], e.steps[len(e.steps)-1].values)
 	}
+}
+
+// first computes the first point alone. That is all that an ODE has, and a loop for each step would be most of its time.
+func (e *Evaluator) first(inputs [][]float64) float64 {
+	values := e.single
+	for i := range e.steps {
+		switch step := &e.steps[i]; step.op {
+		case opConstant:
+		case opVariable:
+			values[i] = inputs[step.input][0]
+		case opAdd:
+			values[i] = values[step.operands[0]] + values[step.operands[1]]
+		case opMultiply:
+			values[i] = values[step.operands[0]] * values[step.operands[1]]
+		case opDivide, opPower, opCall, opDerive:
+			step.node.apply(values[i:][:1], values[step.operands[0]:][:1], values[step.operands[1]:][:1])
+		}
+	}
+	return values[len(values)-1]
 }

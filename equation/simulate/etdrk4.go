@@ -32,45 +32,65 @@ func newStepper(system *system) *stepper {
 	return s
 }
 
-// setLength keeps the weights if h differs from the last only by rounding.
-func (s *stepper) setLength(h float64) {
-	if math.Abs(h-s.h) <= 1e-11*h {
+// setLengths gives one stepper the length h and another half of it.
+// It keeps their weights if h differs from the last only by rounding.
+func setLengths(whole, half *stepper, h float64) {
+	if math.Abs(h-whole.h) <= 1e-11*h {
 		return
 	}
-	s.h = h
-	length := complex(h, 0)
-	for j, rate := range s.system.linear {
-		half, full := phi(rate*length*0.5), phi(rate*length)
-		s.halfDecay[j], s.decay[j] = half[0], full[0]
-		s.a21[j] = length * half[1] * 0.5
-		s.a31[j], s.a32[j] = length*(half[1]*0.5-half[2]), length*half[2]
-		s.a41[j], s.a43[j] = length*(full[1]-2*full[2]), 2*length*full[2]
-		s.b1[j] = length * (full[1] - 3*full[2] + 4*full[3])
-		s.b23[j] = length * (2*full[2] - 4*full[3])
-		s.b4[j] = length * (4*full[3] - full[2])
+	whole.h, half.h = h, h/2
+	for j, rate := range whole.system.linear {
+		var quarter, middle, end phis
+		quarter.set(rate * complex(h/4, 0))
+		middle.double(&quarter)
+		end.double(&middle)
+		half.weigh(j, &quarter, &middle)
+		whole.weigh(j, &middle, &end)
 	}
 }
 
-// phi returns φ₀(z) to φ₃(z), where φₖ(z) = Σ zʲ/(j+k)!.
-func phi(z complex128) (p [4]complex128) {
+// weigh sets a mode's weights, from the φ of half a step and of a full one.
+func (s *stepper) weigh(j int, half, full *phis) {
+	s.halfDecay[j], s.decay[j] = half[0], full[0]
+	s.a21[j], s.a32[j], s.a43[j] = scaled(s.h/2, half[1]), scaled(s.h, half[2]), scaled(2*s.h, full[2])
+	s.a31[j], s.a41[j] = s.a21[j]-s.a32[j], scaled(s.h, full[1])-s.a43[j]
+	s.b23[j] = s.a43[j] - scaled(4*s.h, full[3])
+	s.b4[j] = scaled(s.h, full[2]) - s.b23[j]
+	s.b1[j] = s.a41[j] - s.b23[j] + scaled(s.h, full[2])
+}
+
+func scaled(factor float64, z complex128) complex128 { return complex(factor*real(z), factor*imag(z)) }
+
+// phis are φ₀(z) to φ₃(z), where φₖ(z) = Σ zʲ/(j+k)!.
+type phis [4]complex128
+
+func (p *phis) set(z complex128) {
 	if real(z)*real(z)+imag(z)*imag(z) > 0.25 {
 		inverse := 1 / z
 		p[0] = cmplx.Exp(z)
 		p[1] = (p[0] - 1) * inverse
 		p[2] = (p[1] - 1) * inverse
 		p[3] = (p[2] - 0.5) * inverse
-		return p
+		return
 	}
 	// Those differences cancel near zero, so sum the series and recur downwards.
 	series := complex(1, 0)
 	for j := 16.0; j > 3; j-- {
-		series = 1 + series*z*complex(1/j, 0)
+		series = 1 + series*scaled(1/j, z)
 	}
-	p[3] = series * (1.0 / 6)
+	p[3] = scaled(1.0/6, series)
 	p[2] = 0.5 + z*p[3]
 	p[1] = 1 + z*p[2]
 	p[0] = 1 + z*p[1]
-	return p
+}
+
+// double sets p to the values at twice the z of another's, by 2ᵏφₖ(2z) = φ₀φₖ + Σ φⱼ/(k-j)!, over j from 1 to k.
+func (p *phis) double(of *phis) {
+	rise := of[0] + 1
+	p[0] = of[0] * of[0]
+	p[1] = scaled(0.5, rise*of[1])
+	p[2] = scaled(0.25, rise*of[2]+of[1])
+	p[3] = scaled(0.125, rise*of[3]+of[2]+scaled(0.5, of[1]))
 }
 
 // step sets dst to the state one step after v, given nv = N(v, t).

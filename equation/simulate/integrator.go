@@ -182,8 +182,7 @@ func (in *integrator) advance(ctx context.Context, end float64) error {
 // try takes one step of length h and two of half that, leaves their Richardson
 // extrapolation in fine, and returns the relative error of the half steps.
 func (in *integrator) try(h float64) float64 {
-	in.whole.setLength(h)
-	in.half.setLength(h / 2)
+	setLengths(in.whole, in.half, h)
 	copy(in.start, in.state)
 	in.system.separate(in.start)
 	in.system.nonlinear(in.slope, in.start, in.t)
@@ -195,7 +194,7 @@ func (in *integrator) try(h float64) float64 {
 
 	correction := in.coarse
 	for j := range correction {
-		correction[j] = (in.fine[j] - in.coarse[j]) * (1.0 / 15)
+		correction[j] = scaled(1.0/15, in.fine[j]-in.coarse[j])
 		in.fine[j] += correction[j]
 	}
 	in.system.join(in.fine)

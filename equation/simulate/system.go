@@ -29,7 +29,7 @@ type system struct {
 	transform transform
 	joined    []complex128   // nil without an oscillator
 	spectra   [][]complex128 // room for each output of one field
-	values    []float64
+	values    []float64      // at each point; an ODE needs only one
 }
 
 // An input is a derivative that is needed at some points.
@@ -70,6 +70,9 @@ func newSystem(p Problem, l lattice) *system {
 		drives:      make([]drive, len(p.Laws)),
 		spectra:     [][]complex128{fourier.Make(l.modes())},
 		values:      kernel.Aligned[float64](l.size()),
+	}
+	if l.space[0] == nowhere {
+		s.values = s.values[:1]
 	}
 	for f, law := range p.Laws {
 		s.starts = append(s.starts, s.starts[f]+len(law.LHS.Along)*s.modes)
@@ -190,21 +193,43 @@ func (s *system) nonlinear(dst, v []complex128, t float64) {
 	for i := range s.times {
 		s.times[i] = t
 	}
-	for i := range s.inputs {
-		in := &s.inputs[i]
+	if len(s.values) == 1 {
+		s.driveMeans(dst, state)
+	} else {
+		s.driveModes(dst, state)
+	}
+	for f, o := range s.oscillators {
+		if o != nil {
+			o.drive(s.field(dst, f), s.field(state, f))
+		}
+	}
+}
+
+// driveModes sets each field's spectrum in dst to the sum of its outputs.
+func (s *system) driveModes(dst, state []complex128) {
+	for _, in := range s.inputs {
 		s.transform.synthesise(in.values, in.spectrum(s.spectra[0], state))
 	}
-	for f := range s.drives {
-		d := &s.drives[f]
+	for f, d := range s.drives {
 		for i, out := range d.outputs {
 			out.evaluator.Eval(s.values, out.inputs)
 			s.transform.analyse(s.spectra[i], s.values)
 		}
 		kernel.SumProducts(s.value(dst, f), d.factors...)
 	}
-	for f, o := range s.oscillators {
-		if o != nil {
-			o.drive(s.field(dst, f), s.field(state, f))
+}
+
+// driveMeans does so for an ODE, whose transforms would cost more than its equations.
+func (s *system) driveMeans(dst, state []complex128) {
+	for i := range s.inputs {
+		in := &s.inputs[i]
+		in.values[0] = real(in.spectrum(s.spectra[0], state)[0])
+	}
+	for f := range s.drives {
+		if dst[s.starts[f]] = 0; s.drives[f].outputs != nil {
+			source := &s.drives[f].outputs[0]
+			source.evaluator.Eval(s.values, source.inputs)
+			dst[s.starts[f]] = complex(s.values[0], 0)
 		}
 	}
 }
