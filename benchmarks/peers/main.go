@@ -17,6 +17,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/deepmod-go/deepmod/configs"
 	"github.com/deepmod-go/deepmod/dataset"
 	"github.com/deepmod-go/deepmod/dataset/datafile"
 	"github.com/deepmod-go/deepmod/equation"
@@ -27,7 +28,7 @@ import (
 	"github.com/deepmod-go/deepmod/sparsity"
 )
 
-// A job is a reader, a kind of derivative, an estimator or the memory's limit on one, with its input.
+// A job is a reader, a kind of derivative, an estimator, a simulation or the memory's limit on one, with its input.
 type job struct {
 	Kind, Name   string
 	Files, Terms []string
@@ -67,7 +68,8 @@ func main() {
 
 func (j job) answer() error {
 	prepare, known := map[string]func() (task, error){
-		"reader": j.reader, "derivative": j.derivative, "estimator": j.estimator, "file limit": j.fileLimit, "field limit": j.fieldLimit,
+		"reader": j.reader, "derivative": j.derivative, "estimator": j.estimator, "simulation": j.simulation,
+		"file limit": j.fileLimit, "field limit": j.fieldLimit,
 	}[j.Kind]
 	if !known {
 		return fmt.Errorf("unknown kind %q", j.Kind)
@@ -136,6 +138,15 @@ func weakForm(data *dataset.Dataset, g dataset.Grid, noise []spectrum.Noise, ter
 		}, pool)
 		return func() []float64 { return []float64{float64(integrals.Tests()), float64(integrals.Samples)} }, err
 	}
+}
+
+// simulation takes a config. Its fact is the first field's norm.
+func (j job) simulation() (task, error) {
+	config, err := configs.Load(j.Files[0], nil)
+	return func() (func() []float64, error) {
+		data, _, err := config.Clean(context.Background())
+		return func() []float64 { return []float64{floats.Norm(data.Experiments[0].Samples[0].Values, 2)} }, err
+	}, err
 }
 
 // estimator takes a matrix whose last column is the target. Its facts are the chosen columns.

@@ -1,8 +1,8 @@
-"""Time each reader, derivative and estimator beside its peers. docs/speed.md has the method.
+"""Time each reader, derivative, estimator and simulation beside its peers. docs/speed.md has the method.
 
-    python benchmarks/peers/peers.py [readers] [derivatives] [estimators] [spiral] [--only PATTERN]
+    python benchmarks/peers/peers.py [readers] [derivatives] [estimators] [simulation] [spiral] [--only PATTERN]
 
-The pattern picks readers or derivatives, by a row's name and input: --only 'HDF5.*1500'.
+The pattern picks readers, derivatives or simulations, by a row's name and input: --only 'HDF5.*1500'.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from threadpoolctl import threadpool_limits
 import derivatives
 import estimators
 import readers
+import simulation
 import spiral
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -84,7 +85,7 @@ class Bench:
 
 def main():
     warnings.simplefilter("ignore")
-    parts = {"readers": readers, "derivatives": derivatives, "estimators": estimators, "spiral": spiral}
+    parts = {"readers": readers, "derivatives": derivatives, "estimators": estimators, "simulation": simulation, "spiral": spiral}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("parts", nargs="*", choices=parts)
     parser.add_argument("--only", default="")

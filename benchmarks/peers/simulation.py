@@ -1,13 +1,8 @@
-"""deepmod simulate beside the usual Python, which gets the least effort that gives the same error.
-
-    python benchmarks/peers/simulation.py
-"""
+"""From an equation and a start to a record. The usual Python gets the least effort that gives deepmod's error."""
 
 import json
 import subprocess
-import tempfile
-import time
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from numpy import fft
@@ -79,39 +74,24 @@ CASES = [
 ]
 
 
-def least_time(run):
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def run(bench):
+    bench.head("simulation", "the command, ms")
+    config, out, program = bench.folder / "simulation.yaml", bench.folder / "simulated.npz", bench.build("cmd/deepmod")
 
+    def command():
+        out.unlink(missing_ok=True)
+        subprocess.run([program, "simulate", config, "--out", out], check=True, capture_output=True)
 
-def compare(command, folder):
-    config, out = folder / "simulation.yaml", folder / "simulated.npz"
-    print(f"\n| equation | grid | error | deepmod, ms | fastest peer | its ms | ratio |\n|{' --- |' * 7}")
-    for name, size, simulate, peers in CASES:
+    for name, size, simulate, solvers in CASES:
+        if not bench.wants(name, size):
+            continue
         config.write_text(json.dumps({"data": {"simulate": simulate}}))
-
-        def ours():
-            out.unlink(missing_ok=True)
-            subprocess.run([command, "simulate", config, "--out", out], check=True, capture_output=True)
-
-        seconds = least_time(ours)
-        solve, efforts = next(iter(peers.values()))
+        solve, efforts = next(iter(solvers.values()))
         exact = solve(efforts[-1])
         error_of = lambda u: np.std(u - exact) / np.std(exact)
-        error, times = error_of(np.load(out)["u"]), {}
-        for peer, (solve, efforts) in peers.items():
-            effort = next((e for e in efforts if error_of(solve(e)) <= error), efforts[-1])
-            times[peer] = least_time(lambda: np.savez(folder / "peer.npz", u=solve(effort)))
-        peer = min(times, key=times.get)
-        print(f"| {name} | {size} | {error:.0e} | {1000 * seconds:.0f} | {peer} | {1000 * times[peer]:.0f} | {times[peer] / seconds:.1f} |", flush=True)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        program = Path(temporary) / "deepmod"
-        subprocess.run(["go", "build", "-o", program, "./cmd/deepmod"], cwd=Path(__file__).resolve().parents[2], check=True)
-        compare(program, Path(temporary))
+        command()
+        error, peers = error_of(np.load(out)["u"]), {}
+        for peer, (solve, efforts) in solvers.items():
+            peers[peer] = partial(solve, next((e for e in efforts if error_of(solve(e)) <= error), efforts[-1]))
+        seconds, facts = bench.ours("simulation", name, [config])
+        bench.row(name, f"{size}, error {error:.0e}", seconds, peers, lambda u: np.isclose(np.linalg.norm(u), facts[0], rtol=1e-4), beside=command)
