@@ -183,11 +183,10 @@ func (in *integrator) advance(ctx context.Context, end float64) error {
 // extrapolation in fine, and returns the relative error of the half steps.
 func (in *integrator) try(h float64) float64 {
 	setLengths(in.whole, in.half, h)
-	copy(in.start, in.state)
-	in.system.separate(in.start)
-	in.system.nonlinear(in.slope, in.start, in.t)
-	in.whole.step(in.coarse, in.start, in.slope, in.t)
-	in.half.step(in.fine, in.start, in.slope, in.t)
+	start := in.system.separated(in.start, in.state)
+	in.system.nonlinear(in.slope, start, in.t)
+	in.whole.step(in.coarse, start, in.slope, in.t)
+	in.half.step(in.fine, start, in.slope, in.t)
 	in.system.nonlinear(in.slope, in.fine, in.t+h/2)
 	in.half.step(in.fine, in.fine, in.slope, in.t+h/2)
 	in.work += float64(11 * in.system.lattice.size() * len(in.gauges))

@@ -64,16 +64,22 @@ func wavenumber(i, n int) int {
 // It reuses the slice.
 func (l lattice) waves() iter.Seq2[int, []int] {
 	return func(yield func(int, []int) bool) {
-		wave := make([]int, len(l.n))
-		for j := range l.modes() {
-			rest, used := j, true
-			for a := l.last(); a >= 0; a-- {
-				wave[a] = wavenumber(rest%l.extent(a), l.n[a])
-				rest /= l.extent(a)
-				used = used && wave[a] != l.n[a]/2
+		wave, entry := make([]int, len(l.n)), make([]int, len(l.n))
+		last, length := l.last(), l.extent(l.last())
+		for line := 0; line < l.modes(); line += length {
+			used := true
+			for a, n := range l.n[:last] {
+				wave[a], used = wavenumber(entry[a], n), used && entry[a] != n/2
 			}
-			if used && !yield(j, wave) {
-				return
+			for k := 0; used && k < length; k++ {
+				if wave[last] = k; !yield(line+k, wave) {
+					return
+				}
+			}
+			for a := last - 1; a >= 0; a-- {
+				if entry[a] = (entry[a] + 1) % l.n[a]; entry[a] > 0 {
+					break
+				}
 			}
 		}
 	}

@@ -163,16 +163,21 @@ func (s *system) value(state []complex128, f int) []complex128 {
 	return state[s.starts[f]:][:s.modes]
 }
 
-// separate changes a state to the variables in which L is diagonal.
-func (s *system) separate(state []complex128) {
+// separated returns a state in the variables in which L is diagonal, in room if they differ.
+func (s *system) separated(room, state []complex128) []complex128 {
+	if s.joined == nil {
+		return state
+	}
+	copy(room, state)
 	for f, o := range s.oscillators {
 		if o != nil {
-			o.separate(s.field(state, f))
+			o.separate(s.field(room, f))
 		}
 	}
+	return room
 }
 
-// join undoes separate.
+// join undoes separated.
 func (s *system) join(v []complex128) {
 	for f, o := range s.oscillators {
 		if o != nil {
