@@ -11,6 +11,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -64,10 +65,24 @@ func (h Header) Change(now Header) string {
 			return fmt.Sprintf("the setting %s was %.80s, and is now %.80s", name, cmp.Or(was, "the default"), cmp.Or(is, "the default"))
 		}
 	}
-	if h.DataHash != now.DataHash {
+	if was := h.simulation(); h.DataHash != now.DataHash && (was == nil || !reflect.DeepEqual(was, now.simulation())) {
 		return "the data has changed, or the way that it is read or sampled"
 	}
 	return ""
+}
+
+// simulation returns the data's part of the origin's config if it is simulated, and else nil.
+// With the seed, that settles the data, whose last bits differ between releases and processors.
+func (h Header) simulation() map[string]any {
+	var origin struct {
+		Config struct {
+			Data map[string]any `json:"data"`
+		} `json:"config"`
+	}
+	if json.Unmarshal(h.Origin, &origin) != nil || origin.Config.Data["simulate"] == nil {
+		return nil
+	}
+	return origin.Config.Data
 }
 
 // ReadHeader reads a checkpoint's first line.

@@ -40,7 +40,9 @@ func Open(path string, header Header) (j *Journal, err error) {
 		if change := old.Change(header); change != "" {
 			return nil, fault.Input("%s is another run's: %s", path, change)
 		}
-		maps.Copy(j.entries, readWork(path))
+		if old.DataHash == header.DataHash {
+			maps.Copy(j.entries, readWork(path))
+		}
 	}
 	if j.header, err = plainjson.Line(header); err != nil {
 		return nil, err
