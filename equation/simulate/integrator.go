@@ -11,10 +11,14 @@ import (
 	"github.com/deepmod-go/deepmod/equation"
 	"github.com/deepmod-go/deepmod/internal/fault"
 	"github.com/deepmod-go/deepmod/internal/fourier"
+	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // blowUpGrowth is the growth of a field, from its start, that counts as a blow-up.
 const blowUpGrowth = 1e12
+
+// sharedModes is the length of a state from which a step is worth a second core.
+const sharedModes = 2048
 
 // An integrator advances a state, and adapts the step and the resolution.
 type integrator struct {
@@ -24,10 +28,12 @@ type integrator struct {
 	gauges  []gauge
 	work    float64
 
-	resolver                   resolver
-	system                     *system
-	whole, half                *stepper
-	start, coarse, fine, slope []complex128
+	resolver                             resolver
+	system                               *system
+	whole, half                          *stepper
+	start, coarse, fine, slope, midSlope []complex128
+	// pool is started for a large state, whose whole step goes beside its half steps.
+	pool *parallel.Pool
 }
 
 // A gauge measures how much a field varies, which is what errors are relative
@@ -123,9 +129,15 @@ func (in *integrator) fit(l lattice, spectrum []complex128, scale float64, d equ
 // rebuild moves the state from one lattice to another.
 func (in *integrator) rebuild(to, from lattice) {
 	in.system = newSystem(in.problem, to)
-	in.whole, in.half = newStepper(in.system), newStepper(in.system)
 	in.state = to.adopt(in.state, from)
-	for _, scratch := range []*[]complex128{&in.start, &in.coarse, &in.fine, &in.slope} {
+	beside := in.system
+	if len(in.state) >= sharedModes && parallel.Cores(in.problem.Threads) > 1 {
+		if beside = newSystem(in.problem, to); in.pool == nil {
+			in.pool = parallel.NewPool(2)
+		}
+	}
+	in.whole, in.half = newStepper(beside), newStepper(in.system)
+	for _, scratch := range []*[]complex128{&in.start, &in.coarse, &in.fine, &in.slope, &in.midSlope} {
 		*scratch = fourier.Make(len(in.state))
 	}
 }
@@ -182,13 +194,21 @@ func (in *integrator) advance(ctx context.Context, end float64) error {
 // try takes one step of length h and two of half that, leaves their Richardson
 // extrapolation in fine, and returns the relative error of the half steps.
 func (in *integrator) try(h float64) float64 {
-	setLengths(in.whole, in.half, h)
 	start := in.system.separated(in.start, in.state)
 	in.system.nonlinear(in.slope, start, in.t)
-	in.whole.step(in.coarse, start, in.slope, in.t)
-	in.half.step(in.fine, start, in.slope, in.t)
-	in.system.nonlinear(in.slope, in.fine, in.t+h/2)
-	in.half.step(in.fine, in.fine, in.slope, in.t+h/2)
+	setLengths(in.whole, in.half, h)
+	if in.pool == nil {
+		in.stepTwice(start, h)
+		in.whole.step(in.coarse, start, in.slope, in.t)
+	} else {
+		in.pool.Run(2, func(_, task int) {
+			if task == 0 {
+				in.stepTwice(start, h)
+			} else {
+				in.whole.step(in.coarse, start, in.slope, in.t)
+			}
+		})
+	}
 	in.work += float64(11 * in.system.lattice.size() * len(in.gauges))
 
 	correction := in.coarse
@@ -204,6 +224,20 @@ func (in *integrator) try(h float64) float64 {
 		worst = max(worst, norm(in.system.field(correction, f))/g.scale(in.system.value(in.fine, f)))
 	}
 	return worst
+}
+
+// stepTwice takes the two half steps.
+func (in *integrator) stepTwice(start []complex128, h float64) {
+	in.half.step(in.fine, start, in.slope, in.t)
+	in.system.nonlinear(in.midSlope, in.fine, in.t+h/2)
+	in.half.step(in.fine, in.fine, in.midSlope, in.t+h/2)
+}
+
+// close frees the second core.
+func (in *integrator) close() {
+	if in.pool != nil {
+		in.pool.Close()
+	}
 }
 
 // excitement is the error of the step just tried in the shortest waves, over what they can bear.

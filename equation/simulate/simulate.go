@@ -67,6 +67,8 @@ type Problem struct {
 	// point. Zero means 1e9, which takes about half a minute, and allows a second
 	// try where stiff nonlinear terms may have passed for a sharp solution.
 	MaxWork float64
+	// Threads caps the cores, of which a large problem uses two, and does not change the result. Zero means no cap.
+	Threads int
 
 	// wary shortens steps that excite the shortest waves, where more modes would only make that worse.
 	wary bool
@@ -97,6 +99,7 @@ func solve(ctx context.Context, p Problem) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer solver.close()
 	var formulas []*equation.Expression
 	for _, field := range p.fields() {
 		formulas = append(formulas, equation.Derivative{Field: field}.Term().Expression())

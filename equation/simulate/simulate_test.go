@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -129,6 +130,16 @@ func TestSolveMatchesClosedForms(t *testing.T) {
 	}
 }
 
+func TestThreadsChangeNothing(t *testing.T) {
+	p := problem(t, box(0.2, 5, 6), "u_t = 0.1*u_xx - u*u_y + v*t", "sin(x + y)", "v_tt = v_yy - u*v_t", "cos(y)")
+	p.Modes, p.Tolerance = 48, 1e-3
+	shared, err := Solve(t.Context(), p)
+	p.Threads = 1
+	if alone, other := Solve(t.Context(), p); err != nil || other != nil || !slices.EqualFunc(shared, alone, slices.Equal) {
+		t.Errorf("the results differ, with the errors %v and %v", err, other)
+	}
+}
+
 func TestSolveSaysWhyItFailed(t *testing.T) {
 	for _, test := range []struct {
 		law, initial string
@@ -192,6 +203,7 @@ func TestStepsAllocateNothingAndStopWhenCancelled(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	defer in.close()
 	if allocations := testing.AllocsPerRun(3, func() { in.try(0.01) }); allocations != 0 {
 		t.Errorf("%g allocations", allocations)
 	}
