@@ -170,46 +170,61 @@ func (g *generator) sineOfBlocks(c jetCursor, step integer, blocks int) {
 // and becomes the cosine's series c; a becomes the sine's series s.
 //
 //	k·s_k = Σ j·z_j·c_{k-j}    k·c_k = -Σ j·z_j·s_{k-j}
+//
+// Each coefficient is added to all later sums once it is known, so that few instructions wait for each other.
 func (g *generator) sineSeries(order int) string {
-	// Where the registers cannot hold s and c, they are read back from memory.
-	resident := 3*order+4 <= g.VectorRegisters()
+	// Where the registers cannot hold the sums, they wait in memory.
+	resident := 3*order+1 <= g.VectorRegisters()
 	return g.jetKernel("sine", order, func(c jetCursor) {
-		scale := func(factor float64, vectors ...vector) {
+		scale := func(factor float64, v vector) {
 			if factor != 1 {
 				f := g.constant(c.table, factor)
-				for _, v := range vectors {
-					g.Mul(v, v, f)
-				}
+				g.Mul(v, v, f)
 				g.drop(f)
 			}
+		}
+		// Each pair has the sine's and then the cosine's.
+		places, sums := [2]func(int) address{c.inA, c.inB}, [2][]vector{make([]vector, order+1), make([]vector, order+1)}
+		park := func(which, k int) {
+			if !resident {
+				g.StoreVector(places[which](k), sums[which][k])
+				g.drop(sums[which][k])
+			}
+		}
+		fetch := func(which, k int) vector {
+			if !resident || k == 0 {
+				sums[which][k] = g.load(places[which](k))
+			}
+			return sums[which][k]
 		}
 		slopes := make([]vector, order+1)
 		for j := 1; j <= order; j++ {
 			slopes[j] = g.load(c.inB(j))
 			scale(float64(j), slopes[j])
 		}
-		sin, cos := []vector{g.load(c.inA(0))}, []vector{g.load(c.inB(0))}
-		for k := 1; k <= order; k++ {
-			s, co := g.take(), g.zeros(1)[0]
-			g.Mul(s, slopes[k], cos[0])
-			g.SubProduct(co, slopes[k], sin[0])
-			for i := 1; i < k; i++ {
-				if !resident {
-					sin[i], cos[i] = g.load(c.inA(i)), g.load(c.inB(i))
-				}
-				g.AddProduct(s, slopes[k-i], cos[i])
-				g.SubProduct(co, slopes[k-i], sin[i])
-				if !resident {
-					g.drop(sin[i], cos[i])
+		for which := range sums {
+			value := fetch(1-which, 0)
+			for k := 1; k <= order; k++ {
+				sums[which][k] = g.take()
+				g.Mul(sums[which][k], slopes[k], value)
+				park(which, k)
+			}
+			g.drop(value)
+		}
+		for i := 1; i <= order; i++ {
+			g.drop(slopes[order+1-i])
+			known := [2]vector{fetch(0, i), fetch(1, i)}
+			for which, sign := range []float64{1, -1} {
+				scale(sign/float64(i), known[which])
+				g.StoreVector(places[which](i), known[which])
+			}
+			for k := i + 1; k <= order; k++ {
+				for which := range sums {
+					g.AddProduct(fetch(which, k), slopes[k-i], known[1-which])
+					park(which, k)
 				}
 			}
-			scale(1/float64(k), s, co)
-			g.StoreVector(c.inA(k), s)
-			g.StoreVector(c.inB(k), co)
-			sin, cos = append(sin, s), append(cos, co)
-			if !resident {
-				g.drop(s, co)
-			}
+			g.drop(known[:]...)
 		}
 	})
 }
