@@ -41,7 +41,7 @@ func eachSeries(kernels *[MaxOrder + 1]jetKernel, a, b Matrix[float32], orders [
 	}
 	mustMatch(a, b, block)
 	// A few rows at a time, so that each series finds the values in the first-level cache.
-	rows := max(1, 2048/a.Columns)
+	rows := max(1, 4096/a.Columns)
 	for from := 0; from < a.Rows; from += rows {
 		to := min(from+rows, a.Rows)
 		p, q := a.RowRange(from, to).base(a.Columns), b.RowRange(from, to).base(a.Columns)
