@@ -16,6 +16,8 @@ type optimiser interface {
 type stage struct {
 	law
 	layout
+	// thorough asks for large batches, without which a faint pattern may go unlearnt.
+	thorough  bool
 	optimiser optimiser
 	// weigh sees the errors before each step, and sets the rows' weights. It
 	// returns false to end the stage. A resumed stage sees one step twice, to the same effect.
@@ -26,20 +28,21 @@ type stage struct {
 	isLong bool
 }
 
-// A step takes one batch of places, in turn. The optimiser's momentum spans a
-// round of the batches, so their noise cancels as in one large batch.
-const (
-	// batchPlaces is the most in a batch, unless the round would be too long.
-	batchPlaces  = 512
-	longestRound = 16
-)
+// batchCount says in how many steps a stage sees each of some places. The optimiser's
+// momentum spans a round of the batches, so their noise nearly cancels.
+func (s stage) batchCount(places int) int {
+	const small, large, longestRound = 512, 2500, 16
+	switch {
+	case s.atSamples:
+		return 1
+	case s.thorough:
+		return (places-1)/large + 1
+	}
+	return min((places-1)/small+1, longestRound)
+}
 
 // batches deals the places out, and returns the readings of each batch too.
-func (p *problem) batches(whole bool) (batches []*problem, readings [][]int) {
-	count := min((len(p.at[0])-1)/batchPlaces+1, longestRound)
-	if whole {
-		count = 1
-	}
+func (p *problem) batches(count int) (batches []*problem, readings [][]int) {
 	readings = make([][]int, count)
 	for i, place := range p.places {
 		readings[place%count] = append(readings[place%count], i)
@@ -60,7 +63,7 @@ func (p *problem) batches(whole bool) (batches []*problem, readings [][]int) {
 // trained copy of the network.
 func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss, error) {
 	network = network.Clone()
-	batches, readings := w.batches(s.atSamples)
+	batches, readings := w.batches(s.batchCount(len(w.at[0])))
 	losses := make([]*loss, len(batches))
 	largest := newRows(batches[0], network.Sizes, s.law, s.layout, w.pool)
 	for b, batch := range batches {
