@@ -16,8 +16,8 @@ type optimiser interface {
 type stage struct {
 	law
 	layout
-	// thorough asks for large batches, without which a faint pattern may go unlearnt.
-	thorough  bool
+	// brisk takes small batches. They serve to adjust a network, but it may learn no faint or fine pattern from them.
+	brisk     bool
 	optimiser optimiser
 	// weigh sees the errors before each step, and sets the rows' weights. It
 	// returns false to end the stage. A resumed stage sees one step twice, to the same effect.
@@ -35,10 +35,10 @@ func (s stage) batchCount(places int) int {
 	switch {
 	case s.atSamples:
 		return 1
-	case s.thorough:
-		return (places-1)/large + 1
+	case s.brisk:
+		return min((places-1)/small+1, longestRound)
 	}
-	return min((places-1)/small+1, longestRound)
+	return (places-1)/large + 1
 }
 
 // batches deals the places out, and returns the readings of each batch too.
