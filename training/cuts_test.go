@@ -43,8 +43,8 @@ func TestCellsHoldEachSampleOnceAndKeepItsPlace(t *testing.T) {
 }
 
 func TestBatchesHoldEachReadingOnce(t *testing.T) {
-	w, _ := windowOn(t, measure(heat, 1101, 0))
-	batches, readings := w.batches(stage{brisk: true}.batchCount(len(w.at[0])))
+	w, _ := windowOn(t, measure(heat, 2*batchPlaces+101, 0))
+	batches, readings := w.batches(false)
 	for b, batch := range batches {
 		if !slices.Equal(batch.values, pickPoints([][]float64{w.values}, readings[b])[0]) {
 			t.Errorf("batch %d has other readings than it lists", b)

@@ -153,7 +153,7 @@ func (n network) fitLibrary(ctx context.Context, w *window, m menu, e effort, bu
 func (n network) fitLaw(ctx context.Context, w *window, held law, e effort, strength float64) (fitted, error) {
 	r := ramp{strength / 10, strength, math.Inf(1), 300 * e.pace}
 	l, err := w.train(ctx, n.Network, stage{
-		law: held, points: e.points, brisk: e.pace == 1,
+		law: held, points: e.points,
 		optimiser: newSOAP(n.Weights, w.pool, cosine(r.steps)),
 		weigh: func(l *loss, step int) bool {
 			r.weigh(l, w.weights, step)

@@ -16,8 +16,6 @@ type optimiser interface {
 type stage struct {
 	law
 	layout
-	// brisk takes small batches. They serve to adjust a network, but it may learn no faint or fine pattern from them.
-	brisk     bool
 	optimiser optimiser
 	// weigh sees the errors before each step, and sets the rows' weights. It
 	// returns false to end the stage. A resumed stage sees one step twice, to the same effect.
@@ -28,21 +26,17 @@ type stage struct {
 	isLong bool
 }
 
-// batchCount says in how many steps a stage sees each of some places. The optimiser's
-// momentum spans a round of the batches, so their noise nearly cancels.
-func (s stage) batchCount(places int) int {
-	const small, large, longestRound = 512, 2500, 16
-	switch {
-	case s.atSamples:
-		return 1
-	case s.brisk:
-		return min((places-1)/small+1, longestRound)
-	}
-	return (places-1)/large + 1
-}
+// batchPlaces is about the most places in one step. More are taken in batches, in turn. The
+// optimiser's momentum spans several rounds of those, so their noise cancels as in one large batch.
+// Batches of 500 are quicker, but miss faint patterns and leave the coefficients further off.
+const batchPlaces = 2500
 
 // batches deals the places out, and returns the readings of each batch too.
-func (p *problem) batches(count int) (batches []*problem, readings [][]int) {
+func (p *problem) batches(whole bool) (batches []*problem, readings [][]int) {
+	count := (len(p.at[0])-1)/batchPlaces + 1
+	if whole {
+		count = 1
+	}
 	readings = make([][]int, count)
 	for i, place := range p.places {
 		readings[place%count] = append(readings[place%count], i)
@@ -63,7 +57,7 @@ func (p *problem) batches(count int) (batches []*problem, readings [][]int) {
 // trained copy of the network.
 func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss, error) {
 	network = network.Clone()
-	batches, readings := w.batches(s.batchCount(len(w.at[0])))
+	batches, readings := w.batches(s.atSamples)
 	losses := make([]*loss, len(batches))
 	largest := newRows(batches[0], network.Sizes, s.law, s.layout, w.pool)
 	for b, batch := range batches {

@@ -63,8 +63,7 @@ func (s step) prepare() func() {
 func BenchmarkJetStep(b *testing.B) {
 	for _, s := range []step{
 		{"paper", 65, 400, 1600, []int{1, 5}},
-		{"auto-trial", 32, 500, 256, []int{1, 5}},
-		{"auto-library", 32, 2000, 256, []int{1, 5}},
+		{"auto", 32, 2000, 256, []int{1, 5}},
 	} {
 		b.Run(s.name, func(b *testing.B) {
 			kernel.ForEachPeak(b, func(b *testing.B, peak func(int)) {
