@@ -23,20 +23,22 @@ type Function[T float32 | float64] interface {
 }
 
 // Apply adds f(x) to x's graph as a single op, which Gorgonia can differentiate once.
+// A result of one entry is followed by a zero, since Gorgonia would take it for a scalar.
 func Apply[T float32 | float64](f Function[T], x *gorgonia.Node) (*gorgonia.Node, error) {
-	y, dx := make([]float64, f.Size()), kernel.Aligned[T](x.DataSize())
+	size := f.Size()
+	y, dx := make([]float64, max(size, 2)), kernel.Aligned[T](x.DataSize())
 	adjoint := &op{
 		name:   fmt.Sprintf("adjoint of %T %[1]p", f),
 		inputs: []tensor.Dtype{tensor.Float64, tensor.Float64},
 		result: tensor.New(tensor.WithBacking(dx)),
 		// Taking y as well puts the adjoint after the forward pass.
-		run: func(in []gorgonia.Value) { f.Adjoint(dx, in[1].Data().([]float64)) },
+		run: func(in []gorgonia.Value) { f.Adjoint(dx, in[1].Data().([]float64)[:size]) },
 	}
 	return gorgonia.ApplyOp(&op{
 		name:    fmt.Sprintf("%T %[1]p", f),
 		inputs:  []tensor.Dtype{x.Dtype()},
 		result:  tensor.New(tensor.WithBacking(y)),
-		run:     func(in []gorgonia.Value) { f.Forward(y, in[0].Data().([]T)) },
+		run:     func(in []gorgonia.Value) { f.Forward(y[:size], in[0].Data().([]T)) },
 		adjoint: adjoint,
 	}, x)
 }

@@ -1,8 +1,6 @@
 package autodiff
 
 import (
-	"slices"
-
 	"github.com/deepmod-go/deepmod/internal/kernel"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 )
@@ -12,15 +10,14 @@ import (
 //
 // The jets of all the batches form one vector; [Tape.Channel] finds its parts.
 type Tape struct {
-	sizes   []int
-	batches []Batch
-	starts  []int // of each batch in the vector of jets, and its end
-	tiles   []*tile
-	pool    *parallel.Pool
-	weights Weights     // those of the last forward pass
-	scratch [][2]matrix // for each worker
-	// Each tile sums its own gradient, so that the order of the sum is fixed.
-	gradients, ones matrix
+	sizes    []int
+	batches  []Batch
+	starts   []int // of each batch in the vector of jets, and its end
+	tiles    []*tile
+	pool     *parallel.Pool
+	weights  Weights     // those of the last forward pass
+	scratch  [][2]matrix // for each worker
+	gradient partialSums
 }
 
 // NewTape prepares for a network of the given [Weights.Sizes]. The pool may be nil.
@@ -30,7 +27,8 @@ func NewTape(sizes []int, pool *parallel.Pool, batches ...Batch) *Tape {
 	for i, b := range batches {
 		t.starts = append(t.starts, t.starts[i]+sizes[len(sizes)-1]*b.Channels()*b.Points)
 		for first := 0; first < b.Points; first += b.tilePoints() {
-			next := &tile{batch: i, first: first, points: min(b.tilePoints(), b.Points-first), factorials: b.factorials()}
+			next := newTile(b, first)
+			next.batch = i
 			t.tiles, ends = append(t.tiles, next), append(ends, ends[len(t.tiles)]+next.size(sizes))
 		}
 	}
@@ -70,30 +68,40 @@ func (t *Tape) SetPoints(batch int, at [][]float64) {
 // [Weights.Flat] is given. The weights must not change before the adjoint is taken.
 func (t *Tape) Forward(jets []float64, weights []float32) {
 	t.weights = Weights{t.sizes, weights}
-	t.eachTile(func(_, i int) {
-		tile := t.tiles[i]
+	t.forwardAfter(0, jets, nil)
+}
+
+// forwardAfter runs some other tasks in the same batch as the tape's tiles. Those go first, so as not to push these out of the cache.
+func (t *Tape) forwardAfter(others int, jets []float64, other func(worker, task int)) {
+	t.pool.Run(others+len(t.tiles), func(worker, task int) {
+		if task < others {
+			other(worker, task)
+			return
+		}
+		tile := t.tiles[task-others]
 		out := tile.forward(t.weights)
 		for output := range out.Rows {
 			for channel := range tile.factorials {
 				tile.write(t.Channel(jets, tile.batch, output, channel), out.Row(output), channel)
 			}
 		}
+		tile.worker = worker
 	})
 }
 
 // Adjoint sets gradient to that of dJets·jets with respect to the weights of
 // the last forward pass.
 func (t *Tape) Adjoint(gradient []float32, dJets []float64) {
-	if t.gradients.Data == nil {
-		t.gradients, t.ones = kernel.NewMatrix[float32](len(t.tiles), len(gradient)), kernel.NewMatrix[float32](1, len(t.tiles))
-		copy(t.ones.Row(0), slices.Repeat([]float32{1}, len(t.tiles)))
-	}
+	t.gradient.resize(len(t.tiles), len(gradient))
+	t.adjoint(gradient, &t.gradient, dJets)
+}
+
+// adjoint fills the first of some parts, and adds them all up.
+func (t *Tape) adjoint(gradient []float32, parts *partialSums, dJets []float64) {
 	t.eachTile(func(worker, i int) {
-		own := Weights{t.sizes, t.gradients.Row(i)}
-		clear(own.Flat)
-		t.backward(worker, t.tiles[i], dJets, func(layer int, in, d matrix) { kernel.AddDots(own.Layer(layer), in, d) })
+		t.backward(worker, t.tiles[i], dJets, Weights{t.sizes, parts.cleared(i)}.addDots)
 	})
-	kernel.Multiply(matrix{Rows: 1, Columns: len(gradient), Stride: len(gradient), Data: gradient}, t.ones, t.gradients)
+	parts.sum(gradient)
 }
 
 // Jacobian is [Tape.Adjoint] before the sum over the points, for some of the
@@ -113,22 +121,20 @@ func (t *Tape) Jacobian(jacobians []kernel.Matrix[float64], dJets []float64, par
 	})
 }
 
-// eachTile starts with the last, because tiles with derivatives come last and are the longest tasks.
+// eachTile gives each worker the tiles that it ran last, from the latest on, which may still be in its cache.
 func (t *Tape) eachTile(run func(worker, i int)) {
-	t.pool.Run(len(t.tiles), func(worker, task int) { run(worker, len(t.tiles)-1-task) })
+	t.pool.RunBack(len(t.tiles), func(i int) int { return t.tiles[i].worker }, run)
 }
 
 func (t *Tape) backward(worker int, tile *tile, dJets []float64, visit func(layer int, in, d matrix)) {
 	scratch := &t.scratch[worker]
-	for i := range scratch {
-		scratch[i] = scratch[i].Reshaped(slices.Max(t.sizes), tile.columns())
-	}
-	d := scratch[0].Reshaped(t.sizes[len(t.sizes)-1], tile.columns())
+	scratch[0] = scratch[0].Reshaped(t.sizes[len(t.sizes)-1], tile.columns())
+	d := scratch[0]
 	d.Clear()
 	for output := range d.Rows {
 		for channel := range tile.factorials {
 			tile.read(d.Row(output), channel, t.Channel(dJets, tile.batch, output, channel))
 		}
 	}
-	tile.backward(t.weights, d, scratch[1], visit)
+	tile.backward(t.weights, d, scratch, visit)
 }

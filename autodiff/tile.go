@@ -13,12 +13,26 @@ type matrix = kernel.Matrix[float32]
 type tile struct {
 	batch         int
 	first, points int // within the batch
+	worker        int // that ran it forward
 	orders        []int
 	factorials    []float64
 	// inputs[l] feeds layer l. Its last row is the constant 1, for the bias.
 	inputs []matrix
 	// cosines[l] is the derivative of layer l's sine. The last is the network's output.
 	cosines []matrix
+}
+
+// newTile returns one for as many of a batch's points as fit, from the first given.
+func newTile(b Batch, first int) *tile {
+	return &tile{first: first, points: min(b.tilePoints(), b.Points-first), factorials: b.factorials()}
+}
+
+// moveTo gives a tile other points, no more than it was settled with.
+func (t *tile) moveTo(first, points int) {
+	t.first, t.points = first, points
+	for l := range t.inputs {
+		t.inputs[l].Columns, t.cosines[l].Columns = t.columns(), t.columns()
+	}
 }
 
 // columns is the width of each of the tile's matrices.
@@ -103,16 +117,21 @@ func (t *tile) forward(w Weights) matrix {
 	return t.cosines[last]
 }
 
-// backward carries d, the adjoint of the outputs, down through the layers. It
-// shows visit each layer's input and the adjoint of its Wx + b.
-func (t *tile) backward(w Weights, d, spare matrix, visit func(layer int, in, d matrix)) {
+// backward carries d, the adjoint of the outputs, down through the layers. It shows visit each
+// layer's input and the adjoint of its Wx + b. Those take turns in some scratch space, where d is
+// in the first. A tile of values alone can do without that, and then loses its cosines.
+func (t *tile) backward(w Weights, d matrix, scratch *[2]matrix, visit func(layer int, in, d matrix)) {
 	for l := w.Layers() - 1; ; l-- {
 		visit(l, t.inputs[l], d)
 		if l == 0 {
 			return
 		}
-		below := spare.Reshaped(w.Sizes[l], d.Columns)
+		below := t.cosines[l-1]
+		if scratch != nil {
+			below = scratch[1].Reshaped(w.Sizes[l], d.Columns)
+			scratch[0], scratch[1] = below, scratch[0]
+		}
 		kernel.SineAdjoint(below, w.Layer(l).RowRange(0, w.Sizes[l]), d, t.cosines[l-1], t.orders)
-		d, spare = below, d
+		d = below
 	}
 }

@@ -42,6 +42,9 @@ func (w Weights) Layer(layer int) kernel.Matrix[float32] {
 	}
 }
 
+// addDots adds to a gradient what a layer gets from its inputs and the adjoint of its Wx + b.
+func (w Weights) addDots(layer int, in, d matrix) { kernel.AddDots(w.Layer(layer), in, d) }
+
 func (w Weights) offset(layer int) int {
 	n := 0
 	for l := range layer {

@@ -41,16 +41,3 @@ func TestCellsHoldEachSampleOnceAndKeepItsPlace(t *testing.T) {
 		t.Errorf("the cells hold %d of 500 samples", count)
 	}
 }
-
-func TestBatchesHoldEachReadingOnce(t *testing.T) {
-	w, _ := windowOn(t, measure(heat, 2*batchPlaces+101, 0))
-	batches, readings := w.batches(false)
-	for b, batch := range batches {
-		if !slices.Equal(batch.values, pickPoints([][]float64{w.values}, readings[b])[0]) {
-			t.Errorf("batch %d has other readings than it lists", b)
-		}
-	}
-	if all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(readings...)))); len(batches) != 3 || len(all) != len(w.values) {
-		t.Errorf("%d batches hold %d of %d readings", len(batches), len(all), len(w.values))
-	}
-}

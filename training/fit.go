@@ -63,19 +63,24 @@ func (w *window) fitData(ctx context.Context, start network, maxSteps int) (data
 	}
 	// misfit has the held-out readings as their batches last saw them.
 	misfit, share := make([]float64, len(w.values)), float64(len(w.values))/float64(len(w.values)-len(held))
+	weights := make([]float64, len(w.values))
+	for i, place := range w.places {
+		if place >= w.heldOut() {
+			weights[i] = share
+		}
+	}
 	kept := network{start.Clone()}
 	best := dataFit{surrogate: kept, heldOut: math.MaxFloat32}
 	lastGain, lastGainStep := math.Inf(1), int64(0)
 	_, err := w.train(ctx, start.Network, stage{
-		optimiser: newSOAP(start.Weights, w.pool, func(int) float64 { return learningRate }),
-		state:     []any{misfit, kept.Flat, &best.heldOut, &lastGain, &lastGainStep},
+		optimiser:      newSOAP(start.Weights, w.pool, func(int) float64 { return learningRate }),
+		readingWeights: weights,
+		state:          []any{misfit, kept.Flat, &best.heldOut, &lastGain, &lastGainStep},
 		weigh: func(l *loss, step int) bool {
-			for k, i := range l.readings {
-				if misfit[i], l.weights[k] = l.errors[k], 0; w.places[i] >= w.heldOut() {
-					l.weights[k] = share / float64(len(l.readings))
-				}
+			for k, i := range l.batch.readings {
+				misfit[i] = l.misfit[k]
 			}
-			if step%10 != 0 || (step+1)*len(l.readings) < len(misfit) {
+			if step%10 != 0 || (step+1)*len(l.misfit) < len(misfit) {
 				return true
 			}
 			heldOut := 0.0
@@ -107,14 +112,11 @@ type ramp struct {
 	steps            int
 }
 
-// weigh sets the weights of the samples and the residual, and returns the latter's.
-func (r ramp) weigh(l *loss, samples []float64, step int) float64 {
+// weigh sets the residual's weight, and returns it.
+func (r ramp) weigh(l *loss, step int) float64 {
 	_, residuals, _ := l.split(l.errors)
-	sampleWeights, residualWeights, _ := l.split(l.weights)
+	_, residualWeights, _ := l.split(l.weights)
 	weight := min(r.from*math.Pow(r.to/r.from, float64(step)/float64(r.steps)), r.budget/meanSquare(residuals))
-	for k, i := range l.readings {
-		sampleWeights[k] = 1 / float64(len(l.readings)) * samples[i]
-	}
 	fill(residualWeights, weight/float64(len(residuals)))
 	return weight
 }
@@ -123,11 +125,11 @@ func (n network) fitLibrary(ctx context.Context, w *window, m menu, e effort, bu
 	r := ramp{0.1, fullStrength, budget, 400 * e.pace}
 	strength := 0.0
 	l, err := w.train(ctx, n.Network, stage{
-		menu: m, centred: true, points: e.points, roughness: true,
+		menu: m, centred: true, points: e.points, roughness: true, readingWeights: w.weights,
 		optimiser: newSOAP(n.Weights, w.pool, cosine(r.steps)),
 		weigh: func(l *loss, step int) bool {
-			strength = r.weigh(l, w.weights, step)
-			misfit, residuals, roughness := l.split(l.errors)
+			strength = r.weigh(l, step)
+			_, residuals, roughness := l.split(l.errors)
 			_, residualWeights, weights := l.split(l.weights)
 			if e.lenient {
 				scale := meanSquare(residuals)
@@ -136,7 +138,7 @@ func (n network) fitLibrary(ctx context.Context, w *window, m menu, e effort, bu
 				}
 			}
 			// The gradient of the prior (30/n)·MSE·ln mean(u_xxxxx²), which tames the high derivatives.
-			prior := 30 / float64(len(w.values)) * meanSquare(misfit)
+			prior := 30 / float64(len(w.values)) * meanSquare(l.misfit)
 			for k := range l.roughest {
 				own := l.part(roughness, k)
 				fill(l.part(weights, k), prior/(floats.Dot(own, own)+1e-12))
@@ -153,10 +155,10 @@ func (n network) fitLibrary(ctx context.Context, w *window, m menu, e effort, bu
 func (n network) fitLaw(ctx context.Context, w *window, held law, e effort, strength float64) (fitted, error) {
 	r := ramp{strength / 10, strength, math.Inf(1), 300 * e.pace}
 	l, err := w.train(ctx, n.Network, stage{
-		law: held, points: e.points,
+		law: held, points: e.points, readingWeights: w.weights,
 		optimiser: newSOAP(n.Weights, w.pool, cosine(r.steps)),
 		weigh: func(l *loss, step int) bool {
-			r.weigh(l, w.weights, step)
+			r.weigh(l, step)
 			return step < r.steps
 		},
 	})

@@ -72,11 +72,9 @@ func (n network) balance(w *window, m menu, at *lineariser) *balance {
 	return r.balance
 }
 
-// rowsAt returns the rows of a law at some points, and of no reading.
+// rowsAt returns the rows of a law at some points.
 func (n network) rowsAt(w *window, l law, points [][]float64) *rows {
-	blank := *w.problem
-	blank.record = w.pick(nil, nil)
-	r := newRows(&blank, n.Sizes, l, layout{points: len(points[0])}, w.pool)
+	r := newRows(w.problem, n.Sizes, l, layout{points: len(points[0])}, w.pool)
 	r.setPoints(points)
 	return r
 }
@@ -145,7 +143,7 @@ func (n network) equationBlocks(w *window, near law, at *lineariser, scales []fl
 			only := make([]float64, r.Size())
 			copy(r.part(only, e), scales)
 			r.Adjoint(jets, only)
-			r.tape.Jacobian([]linalg.Matrix{pointBatch: jacobian}, jets, at.free)
+			r.tape.Jacobian([]linalg.Matrix{jacobian}, jets, at.free)
 		}})
 	}
 	return blocks

@@ -37,7 +37,7 @@ func (d *diary) evaluate(w *window, l *loss, step int) (err error) {
 		if err := l.run(); err != nil {
 			return err
 		}
-		d.latest = meanSquare(l.errors[:len(l.readings)])
+		d.latest = meanSquare(l.misfit)
 	}
 	if step == 0 {
 		err = d.open(w.journal, l)
@@ -64,7 +64,7 @@ func (d *diary) open(journal Journal, l *loss) error {
 	if journal == nil {
 		return nil
 	}
-	inputs, err := encode([]any{l.network.Flat, l.errors})
+	inputs, err := encode([]any{l.network.Flat, l.misfit, l.errors})
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,8 @@ type stage struct {
 	law
 	layout
 	optimiser optimiser
+	// readingWeights has the weight of each reading's squared error, unless it is one of the rows.
+	readingWeights []float64
 	// weigh sees the errors before each step, and sets the rows' weights. It
 	// returns false to end the stage. A resumed stage sees one step twice, to the same effect.
 	weigh func(l *loss, step int) bool
@@ -26,54 +28,19 @@ type stage struct {
 	isLong bool
 }
 
-// batchPlaces is about the most places in one step. More are taken in batches, in turn. The
-// optimiser's momentum spans several rounds of those, so their noise cancels as in one large batch.
-// Batches of 500 are quicker, but miss faint patterns and leave the coefficients further off.
-const batchPlaces = 2500
-
-// batches deals the places out, and returns the readings of each batch too.
-func (p *problem) batches(whole bool) (batches []*problem, readings [][]int) {
-	count := (len(p.at[0])-1)/batchPlaces + 1
-	if whole {
-		count = 1
-	}
-	readings = make([][]int, count)
-	for i, place := range p.places {
-		readings[place%count] = append(readings[place%count], i)
-	}
-	places := make([][]int, count)
-	for place := range p.at[0] {
-		places[place%count] = append(places[place%count], place)
-	}
-	for _, own := range places {
-		batch := *p
-		batch.record = p.pick(own, nil)
-		batches = append(batches, &batch)
-	}
-	return batches, readings
-}
-
-// train is the loop of both recipes. It returns the last batch's loss, evaluated on a
+// train is the loop of both recipes. It returns the loss, evaluated for the last batch on a
 // trained copy of the network.
 func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss, error) {
 	network = network.Clone()
-	batches, readings := w.batches(s.atSamples)
-	losses := make([]*loss, len(batches))
-	largest := newRows(batches[0], network.Sizes, s.law, s.layout, w.pool)
-	for b, batch := range batches {
-		var err error
-		if losses[b], err = newLoss(network, largest.forBatch(batch)); err != nil {
-			return nil, err
-		}
-		losses[b].readings = readings[b]
+	l, err := newLoss(network, newRows(w.problem, network.Sizes, s.law, s.layout, w.pool))
+	if err != nil {
+		return nil, err
 	}
+	batches := w.batches(s.readingWeights, l.shared())
 	points := newPoints(len(w.at), s.points)
-	d := diary{state: append([]any{network.Flat}, s.state...), round: len(losses)}
+	d := diary{state: append([]any{network.Flat}, s.state...), round: len(batches)}
 	for step := 0; ctx.Err() == nil; step++ {
-		l := losses[step%len(losses)]
-		if len(losses) > 1 {
-			l.setSamples()
-		}
+		l.batch = batches[step%len(batches)]
 		if !s.atSamples {
 			l.setPoints(scatter(points, w.rng))
 		}
@@ -103,4 +70,6 @@ func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss,
 }
 
 // cost is the work of a step, in the trainer's units.
-func (l *loss) cost() float64 { return max(float64(l.tape.Size()/len(l.problem.fields))/3000, 1) }
+func (l *loss) cost() float64 {
+	return max(float64(len(l.batch.At[0])+l.tape.Size()/len(l.problem.fields))/3000, 1)
+}

@@ -22,12 +22,20 @@ func TestLossGradientAgreesWithFiniteDifferences(t *testing.T) {
 		for i := range l.weights {
 			l.weights[i] = w.rng.Float64()
 		}
+		weights := make([]float64, len(w.values))
+		for i := range weights {
+			weights[i] = 100 * w.rng.Float64()
+		}
+		l.batch = w.batches(weights, l.shared())[0]
 		value := func() (sum float64) {
 			if err := l.run(); err != nil {
 				t.Fatal(err)
 			}
 			for i, e := range l.errors {
 				sum += l.weights[i] * e * e
+			}
+			for i := l.shared(); i < len(weights); i++ {
+				sum += weights[i] / float64(len(weights)) * l.misfit[i] * l.misfit[i]
 			}
 			return sum
 		}

@@ -90,16 +90,17 @@ func (r *paperRun) trainWhile(ctx context.Context, goOn func(*loss) bool, state 
 	start := r.epoch
 	l, err := r.train(ctx, r.network, stage{
 		menu: r.menu.lawOf(r.fit).menu, throughFit: true, layout: r.layout(), optimiser: r.optimiser,
-		state: slices.Concat(state, r.optimiser.state(), []any{&r.steadyNorm, &r.steadySince}), isLong: true,
+		readingWeights: make([]float64, len(r.values)), // those that are not rows are for testing
+		state:          slices.Concat(state, r.optimiser.state(), []any{&r.steadyNorm, &r.steadySince}), isLong: true,
 		weigh: func(l *loss, step int) bool {
 			samples, residuals, _ := l.split(l.weights)
-			fill(samples[:l.points], 1/float64(l.points))
+			fill(samples, 1/float64(l.points))
 			fill(residuals, 1/float64(l.points))
 			if r.epoch = start + int64(step); r.epoch%checkPeriod != 0 {
 				return true
 			}
 			r.watchNorm(l)
-			r.history = append(r.history, Check{int(r.epoch), meanSquare(l.errors[l.points:len(r.values)]), r.fit.Support})
+			r.history = append(r.history, Check{int(r.epoch), meanSquare(l.misfit[l.points:]), r.fit.Support})
 			return goOn(l)
 		},
 	})

@@ -9,32 +9,24 @@ import (
 	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
-// The two batches of a tape.
-const (
-	sampleBatch = iota
-	pointBatch
-)
-
 // A layout says where a loss looks at the network.
 type layout struct {
 	// points is the number of points for the law's residuals.
 	points int
-	// atSamples makes those the first places, so that one pass serves both.
+	// atSamples makes those the first places, so that one pass serves both. It is for a single field.
 	atSamples bool
 	// roughness adds rows that hold each field's highest derivatives at the points.
 	roughness bool
 }
 
 // rows is the [autodiff.Function] from the network's jets to everything that the
-// loss squares: the field at each reading, then each equation's residual at each
-// point, then the roughness.
+// loss squares at the points: the field, if they are places, then each equation's
+// residual, then the roughness.
 type rows struct {
 	*balance
 	layout
 	problem *problem
 	tape    *autodiff.Tape
-	// inJets says where the jets hold each reading's field.
-	inJets []int
 	// sources says where the jets hold each of theta's variables.
 	sources []source
 	// roughest has the sources of the rows of roughness.
@@ -73,34 +65,15 @@ func newRows(p *problem, sizes []int, l law, at layout, pool *parallel.Pool) *ro
 		}
 	}
 
-	r.tape = autodiff.NewTape(sizes, pool, autodiff.Batch{Points: len(p.at[0]) - r.shared()}, points)
-	r.setSamples()
+	r.tape = autodiff.NewTape(sizes, pool, points)
 	if at.atSamples {
 		r.setPoints(p.at)
 	}
-	r.locate()
 	return r
 }
 
-// forBatch returns the rows of another batch, which is no larger. The two take turns on
-// one tape, which then stays in the cache, so each has to set its samples before its step.
-func (r *rows) forBatch(p *problem) *rows {
-	other := *r
-	other.problem = p
-	other.locate()
-	return &other
-}
-
-func (r *rows) setSamples() {
-	var rest [][]float64
-	for _, coordinate := range r.problem.at {
-		rest = append(rest, coordinate[r.shared():])
-	}
-	r.tape.SetPoints(sampleBatch, rest)
-}
-
 func (r *rows) setPoints(at [][]float64) {
-	r.tape.SetPoints(pointBatch, at)
+	r.tape.SetPoints(0, at)
 	for v, variable := range r.theta.Variables {
 		if variable.Coordinate != "" {
 			copy(r.variables[v], at[slices.Index(r.problem.coordinates, variable.Coordinate)])
@@ -118,42 +91,28 @@ func (r *rows) shared() int {
 
 // split returns the three parts of a vector that has an entry for each row.
 func (r *rows) split(all []float64) (samples, residuals, roughness []float64) {
-	n, m := len(r.problem.values), len(r.sides)*r.points
+	n, m := r.shared(), len(r.sides)*r.points
 	return all[:n], all[n : n+m], all[n+m:]
 }
 
 // part returns the k-th run of an entry for each point.
 func (r *rows) part(all []float64, k int) []float64 { return all[k*r.points:][:r.points] }
 
-func (r *rows) Size() int { return len(r.problem.values) + (len(r.sides)+len(r.roughest))*r.points }
-
-// locate finds where the jets hold the field at each reading.
-func (r *rows) locate() {
-	p, shared := r.problem, r.shared()
-	r.inJets = make([]int, len(p.places))
-	for f := range p.fields {
-		atPoints, atRest := r.tape.Offset(pointBatch, f, 0), r.tape.Offset(sampleBatch, f, 0)
-		for k, place := range p.of(f, p.places) {
-			if r.inJets[p.starts[f]+k] = atRest + place - shared; place < shared {
-				r.inJets[p.starts[f]+k] = atPoints + place
-			}
-		}
-	}
-}
+func (r *rows) Size() int { return r.shared() + (len(r.sides)+len(r.roughest))*r.points }
 
 func (r *rows) read(values, jets []float64, s source) {
 	if s.shares != nil {
 		clear(values)
 	}
 	for _, share := range s.shares {
-		floats.AddScaled(values, share.Weight, r.tape.Channel(jets, pointBatch, s.output, share.Channel))
+		floats.AddScaled(values, share.Weight, r.tape.Channel(jets, 0, s.output, share.Channel))
 	}
 }
 
 // addBack is the adjoint of read.
 func (r *rows) addBack(dJets, dValues []float64, s source) {
 	for _, share := range s.shares {
-		floats.AddScaled(r.tape.Channel(dJets, pointBatch, s.output, share.Channel), share.Weight, dValues)
+		floats.AddScaled(r.tape.Channel(dJets, 0, s.output, share.Channel), share.Weight, dValues)
 	}
 }
 
@@ -167,9 +126,7 @@ func (r *rows) evaluateTerms(jets []float64) {
 
 func (r *rows) Forward(y, jets []float64) {
 	samples, residuals, roughness := r.split(y)
-	for i, at := range r.inJets {
-		samples[i] = jets[at]
-	}
+	copy(samples, r.tape.Channel(jets, 0, 0, 0))
 	for k, s := range r.roughest {
 		r.read(r.part(roughness, k), jets, s)
 	}
@@ -186,9 +143,7 @@ func (r *rows) Forward(y, jets []float64) {
 func (r *rows) Adjoint(dJets, dy []float64) {
 	clear(dJets)
 	samples, residuals, roughness := r.split(dy)
-	for i, at := range r.inJets {
-		dJets[at] = samples[i]
-	}
+	copy(r.tape.Channel(dJets, 0, 0, 0), samples)
 	for k, s := range r.roughest {
 		r.addBack(dJets, r.part(roughness, k), s)
 	}

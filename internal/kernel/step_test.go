@@ -37,23 +37,30 @@ func (s step) sineMultiplyAdds() int { return (s.samples + s.points) * 4 * s.wid
 func (s step) prepare() func() {
 	rng := rand.New(rand.NewPCG(1, 2))
 	network := nn.NewSiren(nn.Architecture{Inputs: len(s.orders), Width: s.width, Depth: 4, Outputs: 1}, rng)
-	batches := []autodiff.Batch{{Points: s.samples}, {Points: s.points}}
-	at := make([][]float64, len(s.orders))
+	batch := autodiff.Batch{Points: s.points}
+	random := func(n int) []float64 {
+		values := make([]float64, n)
+		for i := range values {
+			values[i] = rng.Float64()
+		}
+		return values
+	}
+	samples := autodiff.Samples{Targets: [][]float64{random(s.samples)}, Weights: [][]float64{random(s.samples)}, Errors: [][]float64{random(s.samples)}}
+	var at [][]float64
 	for input, order := range s.orders {
 		direction := make([]float64, len(s.orders))
 		direction[input] = 1
-		batches[1].Series = append(batches[1].Series, autodiff.Series{Direction: direction, Order: order})
-		for range max(s.samples, s.points) {
-			at[input] = append(at[input], rng.Float64())
-		}
+		batch.Series = append(batch.Series, autodiff.Series{Direction: direction, Order: order})
+		at, samples.At = append(at, random(s.points)), append(samples.At, random(s.samples))
 	}
-	tape := autodiff.NewTape(network.Sizes, nil, batches...)
+	tape := autodiff.NewTape(network.Sizes, nil, batch)
 	tape.SetPoints(0, at)
-	tape.SetPoints(1, at)
-	jets, gradient := make([]float64, tape.Size()), network.Clone()
+	fit := autodiff.NewFit(tape)
+	fit.Samples = samples
+	jets, gradient := make([]float64, fit.Size()), network.Clone()
 	return func() {
-		tape.Forward(jets, network.Flat)
-		tape.Adjoint(gradient.Flat, jets)
+		fit.Forward(jets, network.Flat)
+		fit.Adjoint(gradient.Flat, jets)
 	}
 }
 

@@ -34,7 +34,9 @@ type team struct {
 }
 
 type batch struct {
-	run     func(worker, task int)
+	run func(worker, task int)
+	// home is nil, or gives each task's own worker.
+	home    func(task int) int
 	claimed []atomic.Bool
 	left    atomic.Int32
 }
@@ -90,7 +92,14 @@ func (p *Pool) Close() {
 // Run calls run once for each task, and returns when all are done. A task may
 // use scratch space that belongs to its worker, but its result must not depend
 // on which worker that is.
-func (p *Pool) Run(tasks int, run func(worker, task int)) {
+func (p *Pool) Run(tasks int, run func(worker, task int)) { p.run(tasks, nil, run) }
+
+// RunBack is [Pool.Run] from the last task to the first, where each is best left to a certain worker.
+func (p *Pool) RunBack(tasks int, home func(task int) int, run func(worker, task int)) {
+	p.run(tasks, func(i int) int { return home(tasks - 1 - i) }, func(worker, i int) { run(worker, tasks-1-i) })
+}
+
+func (p *Pool) run(tasks int, home func(task int) int, run func(worker, task int)) {
 	if p != nil && recording != nil {
 		recording.run(tasks, run)
 		return
@@ -101,7 +110,7 @@ func (p *Pool) Run(tasks int, run func(worker, task int)) {
 		}
 		return
 	}
-	b := &batch{run: run, claimed: make([]atomic.Bool, tasks)}
+	b := &batch{run: run, home: home, claimed: make([]atomic.Bool, tasks)}
 	b.left.Store(int32(tasks))
 	p.open[p.slot].Store(b)
 	p.announce()
@@ -171,8 +180,10 @@ func (b *batch) work(worker, workers int) {
 			b.left.Add(-1)
 		}
 	}
-	for task := worker; task < len(b.claimed); task += workers {
-		try(task)
+	for task := range b.claimed {
+		if b.home == nil && task%workers == worker || b.home != nil && b.home(task) == worker {
+			try(task)
+		}
 	}
 	for fromEnd := range len(b.claimed) {
 		try(len(b.claimed) - 1 - fromEnd)
