@@ -49,6 +49,9 @@ func (b Batch) factorials() []float64 {
 	return factors
 }
 
+// tiles counts those that the points need.
+func (b Batch) tiles() int { return (b.Points + b.tilePoints() - 1) / b.tilePoints() }
+
 // tilePoints is how many points go through the network together: few enough to
 // stay in the cache, and a multiple of the four blocks that a product takes at once.
 func (b Batch) tilePoints() int {

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/deepmod-go/deepmod/internal/kernel"
 )
 
 // Samples are points at which a network's outputs have targets.
@@ -27,8 +25,8 @@ type Samples struct {
 type Fit struct {
 	// Samples may change between passes.
 	Samples
-	tape    *Tape
-	scratch []*tile // for each worker
+	tape *Tape
+	own  rovingTiles
 	// gradient has a part for each tile of the tape and then of the samples, and squares a sum for each of the latter.
 	gradient partialSums
 	squares  []float64
@@ -36,37 +34,27 @@ type Fit struct {
 }
 
 // NewFit returns one that has no samples yet.
-func NewFit(tape *Tape) *Fit { return &Fit{tape: tape, scratch: make([]*tile, tape.pool.Workers())} }
+func NewFit(tape *Tape) *Fit { return &Fit{tape: tape, own: make(rovingTiles, tape.pool.Workers())} }
 
 // Size is the length of the tape's jets, and one.
 func (f *Fit) Size() int { return f.tape.Size() + 1 }
 
 // Forward is [Tape.Forward], and also sets the errors, and their norm in y's last entry.
 func (f *Fit) Forward(y []float64, weights []float32) {
-	t, size := f.tape, Batch{}.tilePoints()
+	t, b := f.tape, Batch{Points: len(f.At[0])}
 	t.weights = Weights{t.sizes, weights}
-	tiles := (len(f.At[0]) + size - 1) / size
+	tiles := b.tiles()
 	f.squares = slices.Grow(f.squares[:0], tiles)[:tiles]
 	f.gradient.resize(len(t.tiles)+tiles, len(weights))
 	t.forwardAfter(tiles, y, func(worker, i int) {
-		if f.scratch[worker] == nil {
-			own := newTile(Batch{Points: size}, 0)
-			own.settle(kernel.Aligned[float32](own.size(t.sizes)), t.sizes, Batch{})
-			f.scratch[worker] = own
-		}
-		f.scratch[worker].moveTo(i*size, min(size, len(f.At[0])-i*size))
-		f.squares[i] = f.thereAndBack(worker, Weights{t.sizes, f.gradient.cleared(len(t.tiles) + i)})
+		f.squares[i] = f.thereAndBack(f.own.load(worker, t.sizes, b, i, f.At), Weights{t.sizes, f.gradient.cleared(len(t.tiles) + i)})
 	})
 	f.norm = math.Sqrt(floats.Sum(f.squares))
 	y[t.Size()] = f.norm
 }
 
-// thereAndBack returns the weighted sum of squares over a worker's tile, and adds half its gradient to another.
-func (f *Fit) thereAndBack(worker int, gradient Weights) (squares float64) {
-	tile := f.scratch[worker]
-	for input, coordinate := range f.At {
-		tile.read(tile.inputs[0].Row(input), 0, coordinate)
-	}
+// thereAndBack returns the weighted sum of squares over a tile, and adds half its gradient to another.
+func (f *Fit) thereAndBack(tile *tile, gradient Weights) (squares float64) {
 	out := tile.forward(f.tape.weights)
 	for output := range out.Rows {
 		row := out.Row(output)

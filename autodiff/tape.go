@@ -57,9 +57,7 @@ func (t *Tape) Offset(batch, output, channel int) int {
 func (t *Tape) SetPoints(batch int, at [][]float64) {
 	for _, tile := range t.tiles {
 		if tile.batch == batch {
-			for input, coordinate := range at {
-				tile.read(tile.inputs[0].Row(input), 0, coordinate)
-			}
+			tile.setPoints(at)
 		}
 	}
 }
@@ -79,12 +77,7 @@ func (t *Tape) forwardAfter(others int, jets []float64, other func(worker, task 
 			return
 		}
 		tile := t.tiles[task-others]
-		out := tile.forward(t.weights)
-		for output := range out.Rows {
-			for channel := range tile.factorials {
-				tile.write(t.Channel(jets, tile.batch, output, channel), out.Row(output), channel)
-			}
-		}
+		tile.writeAll(tile.forward(t.weights), func(output, channel int) []float64 { return t.Channel(jets, tile.batch, output, channel) })
 		tile.worker = worker
 	})
 }

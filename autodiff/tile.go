@@ -13,6 +13,7 @@ type matrix = kernel.Matrix[float32]
 type tile struct {
 	batch         int
 	first, points int // within the batch
+	room          int // the most points that it can hold
 	worker        int // that ran it forward
 	orders        []int
 	factorials    []float64
@@ -24,15 +25,8 @@ type tile struct {
 
 // newTile returns one for as many of a batch's points as fit, from the first given.
 func newTile(b Batch, first int) *tile {
-	return &tile{first: first, points: min(b.tilePoints(), b.Points-first), factorials: b.factorials()}
-}
-
-// moveTo gives a tile other points, no more than it was settled with.
-func (t *tile) moveTo(first, points int) {
-	t.first, t.points = first, points
-	for l := range t.inputs {
-		t.inputs[l].Columns, t.cosines[l].Columns = t.columns(), t.columns()
-	}
+	points := min(b.tilePoints(), b.Points-first)
+	return &tile{first: first, points: points, room: points, factorials: b.factorials()}
 }
 
 // columns is the width of each of the tile's matrices.
@@ -103,6 +97,22 @@ func (t *tile) write(vector []float64, row []float32, channel int) {
 			part[i] = factorial * float64(x)
 		}
 	})
+}
+
+// setPoints reads the tile's own from those of its batch.
+func (t *tile) setPoints(at [][]float64) {
+	for input, coordinate := range at {
+		t.read(t.inputs[0].Row(input), 0, coordinate)
+	}
+}
+
+// writeAll writes every channel of the outputs.
+func (t *tile) writeAll(out matrix, vector func(output, channel int) []float64) {
+	for output := range out.Rows {
+		for channel := range t.factorials {
+			t.write(vector(output, channel), out.Row(output), channel)
+		}
+	}
 }
 
 // forward runs the network, and returns the jets of its outputs.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/deepmod-go/deepmod/autodiff"
-	"github.com/deepmod-go/deepmod/internal/parallel"
 )
 
 // A Network is a stack of layers sin(Wx + b) under a linear one.
@@ -82,22 +81,6 @@ func (n Network) Clone() Network { return Network{n.Weights.Clone()} }
 // is indexed by output, then by channel as in [autodiff.Batch], then by point.
 func (n Network) Jets(at [][]float64, series ...autodiff.Series) [][][]float64 {
 	return n.JetsOn(nil, at, series...)
-}
-
-// JetsOn is [Network.Jets] on a pool's cores.
-func (n Network) JetsOn(pool *parallel.Pool, at [][]float64, series ...autodiff.Series) [][][]float64 {
-	batch := autodiff.Batch{Points: len(at[0]), Series: series}
-	tape := autodiff.NewTape(n.Sizes, pool, batch)
-	tape.SetPoints(0, at)
-	flat := make([]float64, tape.Size())
-	tape.Forward(flat, n.Flat)
-	jets := make([][][]float64, n.Sizes[n.Layers()])
-	for output := range jets {
-		for channel := range batch.Channels() {
-			jets[output] = append(jets[output], tape.Channel(flat, 0, output, channel))
-		}
-	}
-	return jets
 }
 
 // RescaleInput changes the network so that it gives at x what it gave at scale·x + shift.
