@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -52,11 +51,8 @@ type environment struct {
 }
 
 func main() {
-	// The heap is a few large arrays, which are quick to collect, so there is no need to let it double.
 	if os.Getenv("GOGC") == "" {
-		// But the first collection waits for 16 MiB, which a short command never reaches.
-		debug.SetGCPercent(400)
-		runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 40)
+		paceCollector(struct{}{})
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status := run(ctx, os.Args[1:], &environment{os.Stdout, os.Stderr, deepmod.Discover})

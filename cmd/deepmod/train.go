@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -188,10 +187,6 @@ func (c *trainCommand) load(ctx context.Context) (problem, error) {
 	p := problem{name: config.Name, config: config}
 	if p.data, p.notes, err = config.Dataset(ctx); err != nil {
 		return problem{}, err
-	}
-	// Large data is most of the heap and holds no pointers, so collecting more often costs next to nothing.
-	if p.data.Count(0) > 1e6 && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(10)
 	}
 	if d := config.Data; d.Simulate != nil || d.Noise > 0 || d.Samples > 0 || len(d.Window)+len(d.Exclude) > 0 {
 		note := fmt.Sprintf("%s: using %d samples of %s over %s", p.name, p.data.Count(0), strings.Join(p.data.Fields, ", "), strings.Join(p.data.Coordinates, ", "))

@@ -2,7 +2,6 @@ package checkpoint
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/binary"
 	"encoding/gob"
 	"fmt"
@@ -30,7 +29,7 @@ var build = sync.OnceValue(func() string {
 		return ""
 	}
 	defer program.Close()
-	hash := sha256.New()
+	hash := crc32.NewIEEE() // the program is large, and nobody gains by forging this
 	if _, err := io.Copy(hash, program); err != nil {
 		return ""
 	}
