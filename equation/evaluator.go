@@ -16,7 +16,7 @@ type Evaluator struct {
 
 type evaluatorStep struct {
 	node     *node
-	op       operation
+	op       operation // the node's, at hand for an ODE's sake
 	operands [2]int    // earlier steps
 	input    int       // of a variable
 	values   []float64 // at the points of the current block

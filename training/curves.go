@@ -182,8 +182,9 @@ func (c curves) regress(w *window, held, b *balance, at *lineariser, weight floa
 	w.pool.Run((moves.Rows+chunk-1)/chunk, func(_, task int) {
 		from, to := task*chunk, min((task+1)*chunk, moves.Rows)
 		for j := from; j < to; j++ {
+			move := moves.Row(j)
 			for i, target := range projected.Row(j) {
-				linalg.AddEvery(moves.Row(j)[rows[i].first:], rows[i].stride, target, rows[i].weights)
+				linalg.AddEvery(move[rows[i].first:], rows[i].stride, target, rows[i].weights)
 			}
 		}
 		normal.Whiten(moves.RowRange(from, to))

@@ -197,7 +197,7 @@ func (in *integrator) try(h float64) float64 {
 	start := in.system.separated(in.start, in.state)
 	in.system.nonlinear(in.slope, start, in.t)
 	setLengths(in.whole, in.half, h)
-	if in.pool == nil {
+	if in.pool == nil { // the closure below would cost an ODE a tenth of its time
 		in.stepTwice(start, h)
 		in.whole.step(in.coarse, start, in.slope, in.t)
 	} else {
