@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"unsafe"
+
+	"github.com/deepmod-go/deepmod/internal/sharedlib"
 )
 
 // An id is libhdf5's hid_t, which has 64 bits from version 1.10 on. A negative one is a failure.
@@ -126,7 +128,7 @@ func candidates() []string {
 
 func loadLibrary(paths []string) (*library, error) {
 	for _, path := range paths {
-		if lookUp, err := openShared(path); err == nil {
+		if lookUp, err := sharedlib.Open(path); err == nil {
 			if lib := (&library{constants: map[*id]uintptr{}}); lib.bind(lookUp) && lib.open() {
 				return lib, nil
 			}
@@ -153,7 +155,7 @@ func (lib *library) bind(lookUp func(symbol string) (uintptr, error)) bool {
 		case isConstant:
 			lib.constants[constant] = address
 		default:
-			bindFunction(value.Addr().Interface(), address)
+			sharedlib.Bind(value.Addr().Interface(), address)
 		}
 	}
 	return true

@@ -1,6 +1,6 @@
 //go:build amd64 || arm64
 
-package hdf5
+package sharedlib
 
 import (
 	"syscall"
@@ -8,9 +8,9 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-var bindFunction = purego.RegisterFunc
+var bind = purego.RegisterFunc
 
-func openShared(path string) (lookUp func(symbol string) (uintptr, error), err error) {
+func open(path string) (lookUp func(symbol string) (uintptr, error), err error) {
 	handle, err := syscall.LoadLibrary(path)
 	return func(symbol string) (uintptr, error) { return syscall.GetProcAddress(handle, symbol) }, err
 }
