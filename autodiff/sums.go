@@ -14,7 +14,7 @@ type partialSums struct {
 
 // resize makes room for some parts. Their factors start as ones.
 func (s *partialSums) resize(parts, size int) {
-	if s.factors.Data == nil || s.parts.Rows != parts {
+	if s.parts.Rows != parts || s.parts.Columns != size {
 		s.parts, s.factors = s.parts.Reshaped(parts, size), s.factors.Reshaped(1, max(parts, 1)).ColumnRange(0, parts)
 		copy(s.factors.Row(0), slices.Repeat([]float32{1}, parts))
 	}
@@ -25,6 +25,6 @@ func (s *partialSums) cleared(part int) []float32 {
 	return s.parts.Row(part)
 }
 
-func (s *partialSums) sum(total []float32) {
-	kernel.Multiply(matrix{Rows: 1, Columns: len(total), Stride: len(total), Data: total}, s.factors, s.parts)
+func (s *partialSums) sum(kernels *kernel.Set, total []float32) {
+	kernels.Multiply(matrix{Rows: 1, Columns: len(total), Stride: len(total), Data: total}, s.factors, s.parts)
 }

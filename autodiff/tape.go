@@ -47,6 +47,10 @@ func (t *Tape) Channel(jets []float64, batch, output, channel int) []float64 {
 	return jets[t.Offset(batch, output, channel):][:t.batches[batch].Points]
 }
 
+func (t *Tape) channelsOf(jets []float64, batch int) func(output, channel int) []float64 {
+	return func(output, channel int) []float64 { return t.Channel(jets, batch, output, channel) }
+}
+
 // Offset returns where that part starts.
 func (t *Tape) Offset(batch, output, channel int) int {
 	b := t.batches[batch]
@@ -77,7 +81,7 @@ func (t *Tape) forwardAfter(others int, jets []float64, other func(worker, task 
 			return
 		}
 		tile := t.tiles[task-others]
-		tile.writeAll(tile.forward(t.weights), func(output, channel int) []float64 { return t.Channel(jets, tile.batch, output, channel) })
+		tile.writeAll(tile.forward(t.weights), t.channelsOf(jets, tile.batch))
 		tile.worker = worker
 	})
 }
@@ -94,7 +98,7 @@ func (t *Tape) adjoint(gradient []float32, parts *partialSums, dJets []float64) 
 	t.eachTile(func(worker, i int) {
 		t.backward(worker, t.tiles[i], dJets, Weights{t.sizes, parts.cleared(i)}.addDots)
 	})
-	parts.sum(gradient)
+	parts.sum(kernel.Active(), gradient)
 }
 
 // Jacobian is [Tape.Adjoint] before the sum over the points, for some of the
@@ -122,12 +126,6 @@ func (t *Tape) eachTile(run func(worker, i int)) {
 func (t *Tape) backward(worker int, tile *tile, dJets []float64, visit func(layer int, in, d matrix)) {
 	scratch := &t.scratch[worker]
 	scratch[0] = scratch[0].Reshaped(t.sizes[len(t.sizes)-1], tile.columns())
-	d := scratch[0]
-	d.Clear()
-	for output := range d.Rows {
-		for channel := range tile.factorials {
-			tile.read(d.Row(output), channel, t.Channel(dJets, tile.batch, output, channel))
-		}
-	}
-	tile.backward(t.weights, d, scratch, visit)
+	tile.readAll(scratch[0], t.channelsOf(dJets, tile.batch))
+	tile.backward(t.weights, scratch[0], scratch, visit)
 }

@@ -11,6 +11,7 @@ type matrix = kernel.Matrix[float32]
 // A tile takes some of a batch's points through the network, and keeps what
 // the adjoint needs. Its matrices are jets, laid out as package kernel says.
 type tile struct {
+	kernels       *kernel.Set
 	batch         int
 	first, points int // within the batch
 	room          int // the most points that it can hold
@@ -26,7 +27,7 @@ type tile struct {
 // newTile returns one for as many of a batch's points as fit, from the first given.
 func newTile(b Batch, first int) *tile {
 	points := min(b.tilePoints(), b.Points-first)
-	return &tile{first: first, points: points, room: points, factorials: b.factorials()}
+	return &tile{kernels: kernel.Active(), first: first, points: points, room: points, factorials: b.factorials()}
 }
 
 // columns is the width of each of the tile's matrices.
@@ -115,21 +116,33 @@ func (t *tile) writeAll(out matrix, vector func(output, channel int) []float64) 
 	}
 }
 
+// readAll is the reverse, and clears the padding.
+func (t *tile) readAll(out matrix, vector func(output, channel int) []float64) {
+	out.Clear()
+	for output := range out.Rows {
+		for channel := range t.factorials {
+			t.read(out.Row(output), channel, vector(output, channel))
+		}
+	}
+}
+
 // forward runs the network, and returns the jets of its outputs.
 func (t *tile) forward(w Weights) matrix {
 	last := len(t.cosines) - 1
 	for l, z := range t.cosines[:last] {
 		sines := t.inputs[l+1].RowRange(0, z.Rows)
-		kernel.MultiplyTransposed(z, w.Layer(l), t.inputs[l], sines)
-		kernel.Sine(sines, z, t.orders)
+		t.kernels.MultiplyTransposed(z, w.Layer(l), t.inputs[l], sines)
+		t.kernels.Sine(sines, z, t.orders)
 	}
-	kernel.MultiplyTransposed(t.cosines[last], w.Layer(last), t.inputs[last])
-	return t.cosines[last]
+	t.kernels.MultiplyTransposed(t.outputs(), w.Layer(last), t.inputs[last])
+	return t.outputs()
 }
 
+func (t *tile) outputs() matrix { return t.cosines[len(t.cosines)-1] }
+
 // backward carries d, the adjoint of the outputs, down through the layers. It shows visit each
-// layer's input and the adjoint of its Wx + b. Those take turns in some scratch space, where d is
-// in the first. A tile of values alone can do without that, and then loses its cosines.
+// layer's input and the adjoint of its Wx + b. Those take turns in some scratch space, where d may
+// be in the first. A tile of values alone can do without that, and then loses its cosines.
 func (t *tile) backward(w Weights, d matrix, scratch *[2]matrix, visit func(layer int, in, d matrix)) {
 	for l := w.Layers() - 1; ; l-- {
 		visit(l, t.inputs[l], d)
@@ -141,7 +154,7 @@ func (t *tile) backward(w Weights, d matrix, scratch *[2]matrix, visit func(laye
 			below = scratch[1].Reshaped(w.Sizes[l], d.Columns)
 			scratch[0], scratch[1] = below, scratch[0]
 		}
-		kernel.SineAdjoint(below, w.Layer(l).RowRange(0, w.Sizes[l]), d, t.cosines[l-1], t.orders)
+		t.kernels.SineAdjoint(below, w.Layer(l).RowRange(0, w.Sizes[l]), d, t.cosines[l-1], t.orders)
 		d = below
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/deepmod-go/deepmod/autodiff"
+	"github.com/deepmod-go/deepmod/internal/gpu"
 	"github.com/deepmod-go/deepmod/nn"
 )
 
@@ -31,11 +32,15 @@ type stage struct {
 // train is the loop of both recipes. It returns the loss, evaluated for the last batch on a
 // trained copy of the network.
 func (w *window) train(ctx context.Context, network nn.Network, s stage) (*loss, error) {
+	if err := gpu.Default.Check(); err != nil {
+		return nil, err
+	}
 	network = network.Clone()
 	l, err := newLoss(network, newRows(w.problem, network.Sizes, s.law, s.layout, w.pool))
 	if err != nil {
 		return nil, err
 	}
+	defer l.fit.Close()
 	batches := w.batches(s.readingWeights, l.shared())
 	points := newPoints(len(w.at), s.points)
 	d := diary{state: append([]any{network.Flat}, s.state...), round: len(batches)}

@@ -1,4 +1,4 @@
 package kernel
 
 // Every arm64 processor that Go supports has NEON.
-func vectorSets() []*set { return []*set{&setNEON} }
+func vectorSets() []*Set { return []*Set{&setNEON} }

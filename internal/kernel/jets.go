@@ -13,18 +13,18 @@ const (
 // the first series, those of the second series, and so on.
 
 // Sine sets sin to the jets of sin z, and replaces z with the jets of cos z.
-func Sine(sin, z Matrix[float32], orders []int) { eachSeries(&active.sine, sin, z, orders) }
+func (s *Set) Sine(sin, z Matrix[float32], orders []int) { s.eachSeries(&s.sine, sin, z, orders) }
 
-// SineAdjoint sets dz to the adjoint of z, where a·b is that of sin z. cos is what [Sine] left in z.
-func SineAdjoint(dz, a, b, cos Matrix[float32], orders []int) {
+// SineAdjoint sets dz to the adjoint of z, where a·b is that of sin z. cos is what [Set.Sine] left in z.
+func (s *Set) SineAdjoint(dz, a, b, cos Matrix[float32], orders []int) {
 	if len(orders) > 0 {
-		Multiply(dz, a, b, cos)
-		eachSeries(&active.adjoint, dz, cos, orders)
+		s.Multiply(dz, a, b, cos)
+		s.eachSeries(&s.adjoint, dz, cos, orders)
 		return
 	}
 	// Values alone take their cosine while the product is still in registers.
 	mustMatch(dz, cos, Lanes)
-	active.multiplyScaled.run(dz, a, b, a.Rows, a.Columns, a.Stride, 1, []Matrix[float32]{cos})
+	s.multiplyScaled.run(dz, a, b, a.Rows, a.Columns, a.Stride, 1, []Matrix[float32]{cos})
 }
 
 // mustMatch checks that two matrices have one layout, of whole blocks.
@@ -34,7 +34,7 @@ func mustMatch(a, b Matrix[float32], block int) {
 	}
 }
 
-func eachSeries(kernels *[MaxOrder + 1]jetKernel, a, b Matrix[float32], orders []int) {
+func (s *Set) eachSeries(kernels *[MaxOrder + 1]JetKernel, a, b Matrix[float32], orders []int) {
 	block := Lanes
 	for _, order := range orders {
 		block += order * Lanes
@@ -42,6 +42,9 @@ func eachSeries(kernels *[MaxOrder + 1]jetKernel, a, b Matrix[float32], orders [
 	mustMatch(a, b, block)
 	// A few rows at a time, so that each series finds the values in the first-level cache.
 	rows := max(1, 4096/a.Columns)
+	if s.isRemote {
+		rows = a.Rows
+	}
 	for from := 0; from < a.Rows; from += rows {
 		to := min(from+rows, a.Rows)
 		p, q := a.RowRange(from, to).base(a.Columns), b.RowRange(from, to).base(a.Columns)

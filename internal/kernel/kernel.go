@@ -14,40 +14,41 @@ import (
 	"unsafe"
 )
 
-// A set is the kernels of one instruction set.
-type set struct {
-	name   string
-	single products[float32]
-	double products[float64]
+// A Set is the kernels of one instruction set.
+type Set struct {
+	name     string
+	isRemote bool
+	single   products[float32]
+	double   products[float64]
 	// multiplyScaled also multiplies each entry of c by that of the matrix ahead.
-	multiplyScaled multiplyKernel[float32]
+	multiplyScaled MultiplyKernel[float32]
 	contract       func(out *float64, a, b *float32, blocks, channels int)
-	sine, adjoint  [MaxOrder + 1]jetKernel // by the series' order
+	sine, adjoint  [MaxOrder + 1]JetKernel // by the series' order
 	arrays         arrays
 	// peak is the benchmarks' yardstick, a loop of bytes/4 multiply-adds. The Go set has none.
 	peak func(out *float32, bytes int)
 }
 
-// products holds the matrix kernels. Strides are in bytes, and so is the
-// dimension along which each one loads vectors: n for multiply, k for addDots.
-// ahead is the distance from c to a matrix of its layout that is worth prefetching.
+// products holds the matrix kernels. For addDots, the strides and k are in bytes.
 type products[T Float] struct {
-	multiply multiplyKernel[T]
+	multiply MultiplyKernel[T]
 	addDots  func(c, a, b *T, m, n, k, aRow, bRow, cRow int)
 }
 
-type multiplyKernel[T Float] func(c, a, b *T, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
+// A MultiplyKernel sets c = a·b. Strides and n are in bytes. ahead is the distance
+// from c to a matrix of its layout that is worth prefetching.
+type MultiplyKernel[T Float] func(c, a, b *T, m, n, k, aRow, aColumn, bRow, cRow, ahead int)
 
-// A jetKernel works on one series in two arrays of one layout. In bytes: first
+// A JetKernel works on one series in two arrays of one layout. In bytes: first
 // is the distance from channel 0 to the series, blockStep that between blocks,
 // and rowGap that from the end of one row to the start of the next.
-type jetKernel func(a, b, table *float32, rows, blocks, first, blockStep, rowGap int)
+type JetKernel func(a, b, table *float32, rows, blocks, first, blockStep, rowGap int)
 
 // active is chosen once, at start-up: the fastest set that the processor runs,
 // or the one that DEEPMOD_KERNELS names.
 var active = choose(os.Getenv("DEEPMOD_KERNELS"))
 
-func choose(name string) *set {
+func choose(name string) *Set {
 	sets := available()
 	for _, s := range sets {
 		if strings.EqualFold(s.name, name) {
@@ -58,32 +59,43 @@ func choose(name string) *set {
 }
 
 // available lists the sets that this processor runs, fastest first.
-func available() []*set { return append(vectorSets(), &portable) }
+func available() []*Set { return append(vectorSets(), &portable) }
 
 // Name returns the instruction set in use: AVX512, AVX2, NEON or Go.
 func Name() string { return active.name }
 
-func productsOf[T Float]() *products[T] {
-	if p, ok := any(&active.single).(*products[T]); ok {
+// Active returns the set that the package's functions use.
+func Active() *Set { return active }
+
+func (s *Set) products[T Float]() *products[T] {
+	if p, ok := any(&s.single).(*products[T]); ok {
 		return p
 	}
-	return any(&active.double).(*products[T])
+	return any(&s.double).(*products[T])
 }
 
 // Multiply sets c = a·b. It writes the padding of c's rows too, from b's.
 //
 // Meanwhile it brings next into the cache: a matrix laid out like c, which the
 // caller is about to use.
-func Multiply[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
-	productsOf[T]().multiply.run(c, a, b, a.Rows, a.Columns, a.Stride, 1, next)
+func Multiply[T Float](c, a, b Matrix[T], next ...Matrix[T]) { active.Multiply(c, a, b, next...) }
+
+// Multiply is the function of that name, on this set.
+func (s *Set) Multiply[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
+	s.products[T]().multiply.run(c, a, b, a.Rows, a.Columns, a.Stride, 1, next)
 }
 
 // MultiplyTransposed sets c = aᵀ·b, as [Multiply] does.
 func MultiplyTransposed[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
-	productsOf[T]().multiply.run(c, a, b, a.Columns, a.Rows, 1, a.Stride, next)
+	active.MultiplyTransposed(c, a, b, next...)
 }
 
-func (multiply multiplyKernel[T]) run(c, a, b Matrix[T], m, k, aRow, aColumn int, next []Matrix[T]) {
+// MultiplyTransposed is the function of that name, on this set.
+func (s *Set) MultiplyTransposed[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
+	s.products[T]().multiply.run(c, a, b, a.Columns, a.Rows, 1, a.Stride, next)
+}
+
+func (multiply MultiplyKernel[T]) run(c, a, b Matrix[T], m, k, aRow, aColumn int, next []Matrix[T]) {
 	if c.Rows != m || b.Rows != k || c.Columns != b.Columns {
 		panic("kernel: shapes do not match")
 	}
@@ -106,7 +118,7 @@ func AddDots[T Float](c, a, b Matrix[T]) {
 	}
 	k, size := Padded[T](a.Columns), sizeOf[T]()
 	if c.Rows > 0 && c.Columns > 0 && k > 0 {
-		productsOf[T]().addDots(c.base(c.Columns), a.base(k), b.base(k),
+		active.products[T]().addDots(c.base(c.Columns), a.base(k), b.base(k),
 			c.Rows, c.Columns, k*size, a.Stride*size, b.Stride*size, c.Stride*size)
 	}
 }

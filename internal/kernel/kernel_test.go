@@ -12,7 +12,7 @@ import (
 
 // forEachSet runs a test or benchmark on every set that the processor has.
 func forEachSet[T interface{ Run(string, func(T)) bool }](t T, run func(T)) {
-	defer func(was *set) { active = was }(active)
+	defer func(was *Set) { active = was }(active)
 	for _, active = range available() {
 		t.Run(active.name, run)
 	}
@@ -79,7 +79,7 @@ func TestSineMatchesTheMathLibrary(t *testing.T) {
 		for i := range z.Row(0) {
 			z.Data[i] = angle(i)
 		}
-		Sine(sin, z, nil)
+		active.Sine(sin, z, nil)
 		for i := range z.Row(0) {
 			s, c := math.Sincos(float64(angle(i)))
 			if math.Abs(s-float64(sin.Data[i])) > 3e-7 || math.Abs(c-float64(z.Data[i])) > 3e-7 {
@@ -95,8 +95,8 @@ func TestJetKernelsMatchTheirTwins(t *testing.T) {
 		for order := range MaxOrder + 1 {
 			orders := []int{order, 0, MaxOrder - order, 1}
 			const channels, blocks = MaxOrder + 2, 3
-			results := func(s *set) []mat.Matrix {
-				defer func(was *set) { active = was }(active)
+			results := func(s *Set) []mat.Matrix {
+				defer func(was *Set) { active = was }(active)
 				active = s
 				rng := rand.New(rand.NewPCG(1, 2))
 				jets := func() Matrix[float32] {
@@ -105,8 +105,8 @@ func TestJetKernelsMatchTheirTwins(t *testing.T) {
 					return randomize(m, rng)
 				}
 				sin, z, d, sums := jets(), jets(), jets(), make([]float64, blocks*Lanes)
-				Sine(sin, z, orders)
-				SineAdjoint(d, randomize(NewMatrix[float32](5, 5), rng), jets(), z, orders)
+				active.Sine(sin, z, orders)
+				active.SineAdjoint(d, randomize(NewMatrix[float32](5, 5), rng), jets(), z, orders)
 				Contract(sums, sin.Row(4), d.Row(4), channels)
 				return []mat.Matrix{dense(sin), dense(z), dense(d), mat.NewVecDense(len(sums), sums)}
 			}

@@ -2,15 +2,15 @@
 
 package kernel
 
-var setAVX512 = set{
+var setAVX512 = Set{
 	name:           "AVX512",
 	single:         products[float32]{multiply32AVX512, addDots32AVX512},
 	double:         products[float64]{multiply64AVX512, addDots64AVX512},
 	multiplyScaled: multiplyScaled32AVX512,
 	contract:       contractAVX512,
 	peak:           peakAVX512,
-	sine:           [...]jetKernel{sine0AVX512, sine1AVX512, sine2AVX512, sine3AVX512, sine4AVX512, sine5AVX512, sine6AVX512, sine7AVX512, sine8AVX512},
-	adjoint:        [...]jetKernel{adjoint0AVX512, adjoint1AVX512, adjoint2AVX512, adjoint3AVX512, adjoint4AVX512, adjoint5AVX512, adjoint6AVX512, adjoint7AVX512, adjoint8AVX512},
+	sine:           [...]JetKernel{sine0AVX512, sine1AVX512, sine2AVX512, sine3AVX512, sine4AVX512, sine5AVX512, sine6AVX512, sine7AVX512, sine8AVX512},
+	adjoint:        [...]JetKernel{adjoint0AVX512, adjoint1AVX512, adjoint2AVX512, adjoint3AVX512, adjoint4AVX512, adjoint5AVX512, adjoint6AVX512, adjoint7AVX512, adjoint8AVX512},
 	arrays: arrays{
 		combine:     combineAVX512,
 		times:       timesAVX512,
@@ -144,15 +144,15 @@ func butterflies5by1AVX512(to *complex128, from *complex128, roots *float64, twi
 //go:noescape
 func mirrorAVX512(toRising *complex128, toFalling *complex128, fromRising *complex128, fromFalling *complex128, factors *complex128, turns *float64, waves, lines, toLine, fromLine, toRisingStep, toFallingStep, fromRisingStep, fromFallingStep int)
 
-var setAVX2 = set{
+var setAVX2 = Set{
 	name:           "AVX2",
 	single:         products[float32]{multiply32AVX2, addDots32AVX2},
 	double:         products[float64]{multiply64AVX2, addDots64AVX2},
 	multiplyScaled: multiplyScaled32AVX2,
 	contract:       contractAVX2,
 	peak:           peakAVX2,
-	sine:           [...]jetKernel{sine0AVX2, sine1AVX2, sine2AVX2, sine3AVX2, sine4AVX2, sine5AVX2, sine6AVX2, sine7AVX2, sine8AVX2},
-	adjoint:        [...]jetKernel{adjoint0AVX2, adjoint1AVX2, adjoint2AVX2, adjoint3AVX2, adjoint4AVX2, adjoint5AVX2, adjoint6AVX2, adjoint7AVX2, adjoint8AVX2},
+	sine:           [...]JetKernel{sine0AVX2, sine1AVX2, sine2AVX2, sine3AVX2, sine4AVX2, sine5AVX2, sine6AVX2, sine7AVX2, sine8AVX2},
+	adjoint:        [...]JetKernel{adjoint0AVX2, adjoint1AVX2, adjoint2AVX2, adjoint3AVX2, adjoint4AVX2, adjoint5AVX2, adjoint6AVX2, adjoint7AVX2, adjoint8AVX2},
 	arrays: arrays{
 		combine:     combineAVX2,
 		times:       timesAVX2,

@@ -2,15 +2,15 @@
 
 package kernel
 
-var setNEON = set{
+var setNEON = Set{
 	name:           "NEON",
 	single:         products[float32]{multiply32NEON, addDots32NEON},
 	double:         products[float64]{multiply64NEON, addDots64NEON},
 	multiplyScaled: multiplyScaled32NEON,
 	contract:       contractNEON,
 	peak:           peakNEON,
-	sine:           [...]jetKernel{sine0NEON, sine1NEON, sine2NEON, sine3NEON, sine4NEON, sine5NEON, sine6NEON, sine7NEON, sine8NEON},
-	adjoint:        [...]jetKernel{adjoint0NEON, adjoint1NEON, adjoint2NEON, adjoint3NEON, adjoint4NEON, adjoint5NEON, adjoint6NEON, adjoint7NEON, adjoint8NEON},
+	sine:           [...]JetKernel{sine0NEON, sine1NEON, sine2NEON, sine3NEON, sine4NEON, sine5NEON, sine6NEON, sine7NEON, sine8NEON},
+	adjoint:        [...]JetKernel{adjoint0NEON, adjoint1NEON, adjoint2NEON, adjoint3NEON, adjoint4NEON, adjoint5NEON, adjoint6NEON, adjoint7NEON, adjoint8NEON},
 	arrays: arrays{
 		combine:     combineNEON,
 		times:       timesNEON,

@@ -6,8 +6,8 @@ import (
 )
 
 // portable is the plain Go twin of the assembly.
-var portable = func() set {
-	s := set{
+var portable = func() Set {
+	s := Set{
 		name:           "Go",
 		single:         products[float32]{multiplyGo[float32], addDotsGo[float32]},
 		double:         products[float64]{multiplyGo[float64], addDotsGo[float64]},
@@ -75,7 +75,7 @@ func contractGo(out *float64, a, b *float32, blocks, channels int) {
 }
 
 // eachPoint makes a jet kernel of a function that changes one point's series.
-func eachPoint(order int, change func(a, b []float32)) jetKernel {
+func eachPoint(order int, change func(a, b []float32)) JetKernel {
 	return func(a, b, _ *float32, rows, blocks, first, blockStep, rowGap int) {
 		p, q := make([]float32, order+1), make([]float32, order+1)
 		for block := range rows * blocks {

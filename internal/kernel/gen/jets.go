@@ -5,6 +5,15 @@ import (
 	"math"
 )
 
+// jetKernels emits those of every order.
+func (g *generator) jetKernels() (sine, adjoint []string) {
+	sine, adjoint = []string{g.sineValue()}, []string{g.adjointValue()}
+	for order := 1; order <= maxOrder; order++ {
+		sine, adjoint = append(sine, g.sineSeries(order)), append(adjoint, g.adjointSeries(order))
+	}
+	return sine, adjoint
+}
+
 // A jetCursor points at one vector of points in the two arrays of a jet kernel.
 type jetCursor struct {
 	a, b           integer // at channel 0

@@ -1,4 +1,4 @@
-// Command gen writes package kernel's assembly for AVX-512, AVX2 and NEON.
+// Command gen writes package kernel's assembly for AVX-512, AVX2 and NEON, and package gpu's PTX.
 // Each kernel is written once, against [backend].
 package main
 
@@ -40,6 +40,8 @@ func main() {
 	writeGo("kernels_arm64.go", emit(arm, table))
 	write("kernels_arm64.s", []byte(header+"#include \"textflag.h\"\n"+arm.text.String()))
 
+	write("../gpu/kernels.ptx", []byte(emitPTX(table)))
+
 	writeGo("constants.go", table.source())
 }
 
@@ -54,14 +56,11 @@ func emit(b backend, table *constants) string {
 	fmt.Fprintf(&fields, "multiplyScaled: %s,\n", g.multiply("multiplyScaled", single, true))
 	fmt.Fprintf(&fields, "contract: %s,\n", g.contract())
 	fmt.Fprintf(&fields, "peak: %s,\n", g.peak())
-	sine, adjoint := []string{g.sineValue()}, []string{g.adjointValue()}
-	for order := 1; order <= maxOrder; order++ {
-		sine, adjoint = append(sine, g.sineSeries(order)), append(adjoint, g.adjointSeries(order))
-	}
-	fmt.Fprintf(&fields, "sine: [...]jetKernel{%s},\n", strings.Join(sine, ", "))
-	fmt.Fprintf(&fields, "adjoint: [...]jetKernel{%s},\n", strings.Join(adjoint, ", "))
+	sine, adjoint := g.jetKernels()
+	fmt.Fprintf(&fields, "sine: [...]JetKernel{%s},\n", strings.Join(sine, ", "))
+	fmt.Fprintf(&fields, "adjoint: [...]JetKernel{%s},\n", strings.Join(adjoint, ", "))
 	fmt.Fprintf(&fields, "arrays: %s,\n", g.arrays())
-	return fmt.Sprintf("var set%s = set{\n%s}\n%s\n", b.Suffix(), &fields, &g.stubs)
+	return fmt.Sprintf("var set%s = Set{\n%s}\n%s\n", b.Suffix(), &fields, &g.stubs)
 }
 
 func writeGo(name, body string) {

@@ -1,0 +1,216 @@
+package autodiff
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/deepmod-go/deepmod/internal/gpu"
+	"github.com/deepmod-go/deepmod/internal/gpu/gputest"
+	"github.com/deepmod-go/deepmod/internal/parallel"
+)
+
+// A stepper takes steps of one shape, on the card of an offer.
+type stepper struct {
+	*Fit
+	w   Weights
+	rng *rand.Rand
+}
+
+type stepShape struct {
+	sizes           []int
+	samples, points int
+	orders          []int // along each input
+}
+
+func (s stepShape) on(tb testing.TB, offer *gpu.Offer, pool *parallel.Pool) stepper {
+	tb.Helper()
+	rng, batch := rand.New(rand.NewPCG(7, 7)), Batch{Points: s.points}
+	for _, order := range s.orders {
+		batch.Series = append(batch.Series, Series{randomVector(rng, s.sizes[0]), order})
+	}
+	fit := NewFit(NewTape(s.sizes, pool, batch))
+	fit.offer = offer
+	tb.Cleanup(fit.Close)
+	steps := stepper{fit, randomWeights(rng, s.sizes...), rng}
+	steps.draw(s.samples)
+	return steps
+}
+
+func (s stepper) draw(samples int) {
+	inputs, outputs := s.w.Sizes[0], s.w.Sizes[s.w.Layers()]
+	s.tape.SetPoints(0, randomPoints(s.rng, inputs, s.tape.batches[0].Points))
+	s.Samples = Samples{randomPoints(s.rng, inputs, samples), randomPoints(s.rng, outputs, samples), randomPoints(s.rng, outputs, samples), randomPoints(s.rng, outputs, samples)}
+	for _, weights := range s.Weights {
+		for i, weight := range weights {
+			weights[i] = weight * weight
+		}
+	}
+}
+
+// step returns all that it has computed, and changes a weight.
+func (s stepper) step() []float64 {
+	y := make([]float64, s.Size())
+	s.Forward(y, s.w.Flat)
+	all := slices.Concat(y, slices.Concat(s.Errors...), gradientOf(s, s.w, y))
+	s.w.Flat[0] += 0.01
+	return all
+}
+
+var noCard = &gpu.Offer{Setting: "off"}
+
+func offerOf(tb testing.TB, setting string, card gpu.Card) *gpu.Offer {
+	tb.Helper()
+	if !gpu.Suits() {
+		tb.Skip("a card cannot copy these kernels")
+	}
+	return &gpu.Offer{Setting: setting, Load: func() (gpu.Card, error) { return card, nil }}
+}
+
+var loadCard = sync.OnceValues(gpu.Load)
+
+func realCard(tb testing.TB) gpu.Card {
+	tb.Helper()
+	card, err := loadCard()
+	if err != nil && !gpu.Default.Insists() {
+		tb.Skip(err)
+	} else if err != nil {
+		tb.Fatal(err)
+	}
+	return card
+}
+
+func checkSameBits(t *testing.T, card gpu.Card, shape stepShape) {
+	t.Helper()
+	offer := offerOf(t, "on", card)
+	got, want := shape.on(t, offer, nil), shape.on(t, noCard, nil)
+	for _, samples := range []int{shape.samples, shape.samples / 2} {
+		got.draw(samples)
+		want.draw(samples)
+		if !slices.Equal(got.step(), want.step()) || got.card == nil {
+			t.Fatalf("%+v: the card's step is not the processor's: %v", shape, offer.Check())
+		}
+	}
+}
+
+func TestTheKernelsOfACardGiveTheProcessorsBits(t *testing.T) {
+	checkSameBits(t, new(gputest.Emulator), stepShape{[]int{2, 7, 5, 2}, 260, 70, []int{1, 5}})
+	checkSameBits(t, new(gputest.Emulator), stepShape{[]int{3, 4, 1}, 0, 20, []int{2, 3, 0, 4, 6, 7, 8}})
+	checkSameBits(t, new(gputest.Emulator), stepShape{[]int{1, 3, 1}, 9, 0, nil})
+}
+
+// The shapes go side by side, as windows do.
+func TestARealCardGivesTheProcessorsBits(t *testing.T) {
+	card, rng := realCard(t), rand.New(rand.NewPCG(8, 8))
+	for i := range 100 {
+		shape := stepShape{[]int{1 + rng.IntN(4), 1 + rng.IntN(70), 1 + rng.IntN(70), 1 + rng.IntN(4)}, rng.IntN(3000), 1 + rng.IntN(600), rng.Perm(MaxOrder + 1)[:rng.IntN(4)]}
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			t.Parallel()
+			checkSameBits(t, card, shape)
+		})
+	}
+}
+
+func TestTheProcessorTakesOverFromACardThatFails(t *testing.T) {
+	shape := stepShape{[]int{2, 3, 1}, 20, 16, []int{1}}
+	// The replays are the upload, the two halves of the check, and those of each step.
+	for failing := range 6 {
+		for cause, fail := range map[string]func([]float32) error{
+			"lost":    func([]float32) error { return errors.New("lost") },
+			"differs": func(memory []float32) error { clear(memory); return nil },
+		} {
+			if cause == "differs" && failing != 1 && failing != 2 {
+				continue
+			}
+			replays := 0
+			offer := offerOf(t, "on", &gputest.Emulator{BeforeReplay: func(memory []float32) error {
+				if replays++; replays > failing {
+					return fail(memory)
+				}
+				return nil
+			}})
+			got, want := shape.on(t, offer, nil), shape.on(t, noCard, nil)
+			for range 3 {
+				if !slices.Equal(got.step(), want.step()) {
+					t.Fatalf("a card that %s at replay %d changes the result", cause, failing)
+				}
+			}
+			if err := offer.Check(); err == nil || !strings.Contains(err.Error(), cause) {
+				t.Errorf("after replay %d, got %v, want %s", failing, err, cause)
+			}
+		}
+	}
+}
+
+// The steps' times are made up here.
+func TestTheFasterTakesTheSteps(t *testing.T) {
+	defer toBeat.Clear()
+	offer := offerOf(t, "", new(gputest.Emulator))
+	offer.Setting = "on"
+	offer.Card() // so that it has loaded
+	offer.Setting = ""
+	// stage returns where each round of steps ran. The processor takes 100 for one.
+	stage := func(width int, cardTimes ...time.Duration) (places string) {
+		s := stepShape{[]int{1, width, 1}, 0, 1, nil}.on(t, offer, nil)
+		s.tape.weights = s.w
+		for _, card := range cardTimes {
+			for step := range judgedSteps {
+				place := "p"
+				if s.choose(); s.card == nil {
+					s.choice.step = 100
+				} else {
+					s.choice.step, place = card, "c"
+				}
+				if step == 0 {
+					places += place
+				}
+			}
+		}
+		return places
+	}
+	for _, c := range [][2]string{
+		{stage(1, 50, 50, 50), "pcc"},
+		{stage(1, 50, 95, 50, 50), "ccpp"}, // it starts where the last one won, and leaves a card that has slowed
+		{stage(1, 50), "c"},
+		{stage(2, 95, 95, 50, 50), "pcpp"},
+		{stage(2, 50, 50, 50), "ppp"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("the steps ran on %s, want %s", c[0], c[1])
+		}
+	}
+}
+
+// BenchmarkCard times the jets and their adjoint on every core, and on a GPU.
+func BenchmarkCard(b *testing.B) {
+	for name, shape := range map[string]stepShape{
+		"auto":  {[]int{2, 32, 32, 32, 32, 1}, 2000, 256, []int{1, 5}},
+		"plane": {[]int{3, 32, 32, 32, 32, 2}, 2500, 384, []int{1, 3, 3, 2}},
+		"paper": {[]int{2, 65, 65, 65, 65, 1}, 400, 1600, []int{1, 5}},
+	} {
+		for _, on := range []string{"processor", "card"} {
+			b.Run(name+"/"+on, func(b *testing.B) {
+				offer, pool := noCard, parallel.NewPool(0)
+				defer pool.Close()
+				if on == "card" {
+					offer = offerOf(b, "on", realCard(b))
+				}
+				s := shape.on(b, offer, pool)
+				s.step()
+				y, gradient := make([]float64, s.Size()), s.w.Clone()
+				for b.Loop() {
+					s.Forward(y, s.w.Flat)
+					s.Adjoint(gradient.Flat, y)
+				}
+				if err := offer.Check(); err != nil {
+					b.Fatal(err)
+				}
+			})
+		}
+	}
+}
