@@ -56,8 +56,8 @@ func (l *LeastSquares) LeastResidual() float64 {
 }
 
 // reduce takes the support's columns out of copies of the columns from first on.
-// It returns those copies, and the rows of the triangular factor. Idle columns count as zeros.
-func (l *LeastSquares) reduce(support, idle Support, first int) (left, triangle linalg.Matrix) {
+// It returns the support's orthonormal columns, those copies, and the rows of the triangular factor. Idle columns count as zeros.
+func (l *LeastSquares) reduce(support, idle Support, first int) (basis, left, triangle linalg.Matrix) {
 	k := len(support)
 	left = linalg.NewMatrix(k+l.columns.Rows-first, l.columns.Columns)
 	for i, j := range support {
@@ -70,12 +70,12 @@ func (l *LeastSquares) reduce(support, idle Support, first int) (left, triangle 
 	for i := range k {
 		linalg.Eliminate(left, i, triangle.Row(i))
 	}
-	return left.RowRange(k, left.Rows), triangle
+	return left.RowRange(0, k), left.RowRange(k, left.Rows), triangle
 }
 
 // given returns the problem that is left once some columns are taken out of all. It has no constraints.
 func (l *LeastSquares) given(columns Support) *LeastSquares {
-	left, _ := l.reduce(columns, nil, 0)
+	_, left, _ := l.reduce(columns, nil, 0)
 	return &LeastSquares{columns: left, norms: l.norms}
 }
 
@@ -105,7 +105,7 @@ func (f Fit) StdErrors() []float64 {
 // solve fits a support with some of its coefficients held at zero, and no other constraint.
 func (l *LeastSquares) solve(support, clipped Support) Fit {
 	k, target := len(support), l.columns.Rows-1
-	left, triangle := l.reduce(support, clipped, target)
+	_, left, triangle := l.reduce(support, clipped, target)
 	fit := Fit{support, make([]float64, k), floats.Dot(left.Row(0), left.Row(0)) * l.norms[target] * l.norms[target], make([][]float64, k), clipped}
 	projection := make([]float64, k)
 	for i := k - 1; i >= 0; i-- {
@@ -125,15 +125,22 @@ func (l *LeastSquares) solve(support, clipped Support) Fit {
 
 // Additions returns the support's residual, and its residual with each column added. It ignores known signs.
 func (l *LeastSquares) Additions(support Support) (residual float64, with []float64) {
-	left, _ := l.reduce(support, nil, 0)
-	target := left.Row(left.Rows - 1)
-	scale := l.norms[left.Rows-1] * l.norms[left.Rows-1]
+	last := l.columns.Rows - 1
+	basis, left, triangle := l.reduce(support, nil, last)
+	target, scale := left.Row(0), l.norms[last]*l.norms[last]
 	residual = floats.Dot(target, target)
-	with = make([]float64, left.Rows-1)
+	with = make([]float64, last)
+	column := make([]float64, len(target)) // one at a time stays in the cache
 	for j := range with {
+		copy(column, l.columns.Row(j))
+		for i := range basis.Rows {
+			if triangle.Row(i)[i] > 0 {
+				linalg.TakeOut(basis.Row(i), column)
+			}
+		}
 		with[j] = residual * scale
-		if square := floats.Dot(left.Row(j), left.Row(j)); square > linalg.Negligible*linalg.Negligible {
-			share := floats.Dot(left.Row(j), target)
+		if square := floats.Dot(column, column); square > linalg.Negligible*linalg.Negligible {
+			share := floats.Dot(column, target)
 			with[j] = max(residual-share*share/square, 0) * scale
 		}
 	}

@@ -88,8 +88,7 @@ func (s Search) Run(problem *LeastSquares, starts []Support) []Candidate {
 			}
 		}
 		if bases == nil {
-			slices.SortStableFunc(w.candidates, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })
-			return w.candidates
+			return w.ranked()
 		}
 		w.extend(bases)
 	}
@@ -103,6 +102,16 @@ type walk struct {
 	// leaders are the best of the candidates, in order, as many as the beam.
 	candidates, leaders []Candidate
 	scored, extended    set
+}
+
+// ranked sorts the candidates, and keeps the order of equal ones. Sorting their places is far quicker than a stable sort.
+func (w *walk) ranked() []Candidate {
+	places := make([]int, len(w.candidates))
+	for i := range places {
+		places[i] = i
+	}
+	slices.SortFunc(places, func(a, b int) int { return cmp.Or(cmp.Compare(w.candidates[a].Score, w.candidates[b].Score), a-b) })
+	return pick(w.candidates, places)
 }
 
 // score appends a support to a list, if it is new and allowed. It leaves the walk as it is.

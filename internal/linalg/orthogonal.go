@@ -23,8 +23,8 @@ func normalise(row []float64) float64 {
 	return length
 }
 
-// takeOut takes a unit vector out of a row, and returns how much of it the row held.
-func takeOut(pivot, row []float64) float64 {
+// TakeOut takes a unit vector out of a row, and returns how much of it the row held.
+func TakeOut(pivot, row []float64) float64 {
 	share := floats.Dot(pivot, row)
 	floats.AddScaled(row, -share, pivot)
 	return share
@@ -37,7 +37,7 @@ func Eliminate(m Matrix, i int, shares []float64) {
 	clear(shares)
 	shares[i] = normalise(m.Row(i))
 	for j := i + 1; j < m.Rows && shares[i] > 0; j++ {
-		shares[j] = takeOut(m.Row(i), m.Row(j))
+		shares[j] = TakeOut(m.Row(i), m.Row(j))
 	}
 }
 
@@ -61,7 +61,7 @@ func Triangle(m Matrix, pool *parallel.Pool) Matrix {
 		reduce := func(j int) {
 			for i := from; i < min(j, to); i++ {
 				if triangle.Row(i)[i] > 0 {
-					triangle.Row(j)[i] = takeOut(m.Row(i), m.Row(j))
+					triangle.Row(j)[i] = TakeOut(m.Row(i), m.Row(j))
 				}
 			}
 		}

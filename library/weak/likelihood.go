@@ -3,6 +3,7 @@ package weak
 import (
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/deepmod-go/deepmod/internal/kernel"
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library/stencil"
@@ -67,12 +68,13 @@ func (p *patch) linearise(library *Library, sides [][]float64, coefficients []fl
 		}
 	}
 
-	inTerm, cleaned := make([]float64, p.points), make([][]float64, len(forms))
+	inTerm, product, cleaned := make([]float64, p.points), make([]float64, p.points), make([][]float64, len(forms))
 	for j, f := range forms {
 		clear(inTerm)
 		for c, amplitude := range p.amplitudes[j] {
-			for i := 0; amplitude != nil && i < len(noise[c]); i++ {
-				inTerm[i] += amplitude[i] * noise[c][i]
+			if amplitude != nil && noise[c] != nil {
+				kernel.Times(product, amplitude, noise[c])
+				floats.Add(inTerm, product)
 			}
 		}
 		column := stencil.Apply(inTerm, p.gather.of(f.orders)...)
