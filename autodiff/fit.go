@@ -39,7 +39,7 @@ type Fit struct {
 
 // NewFit returns one that has no samples yet. It must be closed.
 func NewFit(tape *Tape) *Fit {
-	return &Fit{choice: choice{offer: gpu.Default}, tape: tape, own: make(rovingTiles, tape.pool.Workers())}
+	return &Fit{offer: gpu.Default, tape: tape, own: make(rovingTiles, tape.pool.Workers())}
 }
 
 // Size is the length of the tape's jets, and one.

@@ -45,7 +45,7 @@ func (p *ptx) op(name string, operands ...any) {
 	var spelled []string
 	for _, operand := range operands {
 		if v, ok := operand.(vector); ok {
-			operand = fmt.Sprint("%v", int(v)) //nolint:govet // The percent sign starts a register's name.
+			operand = fmt.Sprintf("%%v%d", v)
 		}
 		spelled = append(spelled, fmt.Sprint(operand))
 	}
