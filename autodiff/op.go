@@ -32,15 +32,24 @@ func Apply[T float32 | float64](f Function[T], x *gorgonia.Node) (*gorgonia.Node
 		inputs: []tensor.Dtype{tensor.Float64, tensor.Float64},
 		result: tensor.New(tensor.WithBacking(dx)),
 		// Taking y as well puts the adjoint after the forward pass.
-		run: func(in []gorgonia.Value) { f.Adjoint(dx, in[1].Data().([]float64)[:size]) },
+		run: func(in []gorgonia.Value) { f.Adjoint(dx, Entries[float64](in[1])[:size]) },
 	}
 	return gorgonia.ApplyOp(&op{
 		name:    fmt.Sprintf("%T %[1]p", f),
 		inputs:  []tensor.Dtype{x.Dtype()},
 		result:  tensor.New(tensor.WithBacking(y)),
-		run:     func(in []gorgonia.Value) { f.Forward(y[:size], in[0].Data().([]T)) },
+		run:     func(in []gorgonia.Value) { f.Forward(y[:size], Entries[T](in[0])) },
 		adjoint: adjoint,
 	}, x)
+}
+
+// Entries returns those of a vector in a graph. Its own Data method takes far longer, through reflection.
+func Entries[T float32 | float64](vector gorgonia.Value) []T {
+	dense := vector.(*tensor.Dense)
+	if dense.Dtype() == tensor.Float32 {
+		return any(dense.Float32s()).([]T)
+	}
+	return any(dense.Float64s()).([]T)
 }
 
 // An op takes vectors, and fills the same result each time that it runs.

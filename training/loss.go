@@ -80,7 +80,7 @@ func (l *loss) run() error {
 	l.evaluator.Reset()
 	value, err := l.evaluator.Value(l.errorNode)
 	if err == nil {
-		l.errors = value.Data().([]float64)[:l.Size()]
+		l.errors = autodiff.Entries[float64](value)[:l.Size()]
 		l.misfit = l.batch.appendErrors(append(l.misfit[:0], l.errors[:l.shared()]...))
 	}
 	return err
@@ -93,5 +93,5 @@ func (l *loss) gradient() (autodiff.Weights, error) {
 	if err != nil {
 		return autodiff.Weights{}, err
 	}
-	return autodiff.Weights{Sizes: l.network.Sizes, Flat: value.Data().([]float32)}, nil
+	return autodiff.Weights{Sizes: l.network.Sizes, Flat: autodiff.Entries[float32](value)}, nil
 }
