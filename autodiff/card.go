@@ -13,16 +13,16 @@ type cardFit struct {
 	*Fit
 	machine *gpu.Machine
 	// wide has a tile for each of the tape's batches, and last one for the samples.
-	wide            []*tile
-	weights, total  []float32
-	sums            partialSums
-	there, backHere func() error
+	wide                         []*tile
+	weights, total               []float32
+	sums                         partialSums
+	replayForward, replayAdjoint func() error
 }
 
-// newCardFit has room for as many samples as the fit has now. Its machine must be closed.
+// newCardFit has room for the most samples that the fit has had. Its machine must be closed.
 func newCardFit(f *Fit, card gpu.Card) (_ *cardFit, err error) {
 	c, sizes := &cardFit{Fit: f}, f.tape.sizes
-	samples := Batch{Points: len(f.At[0])}
+	samples := Batch{Points: f.mostSamples}
 	samples.Points = samples.tiles() * samples.tilePoints()
 	batches := append(slices.Clip(f.tape.batches), samples)
 	weights, parts := len(f.tape.weights.Flat), len(f.tape.tiles)+samples.tiles()
@@ -52,7 +52,7 @@ func newCardFit(f *Fit, card gpu.Card) (_ *cardFit, err error) {
 
 func (c *cardFit) record(batches []Batch, scratch *[2]matrix) {
 	m, w := c.machine, Weights{c.tape.sizes, c.weights}
-	c.there = m.Record(func() {
+	c.replayForward = m.Record(func() {
 		m.Upload(c.weights)
 		for _, t := range c.wide {
 			if t.points > 0 {
@@ -61,7 +61,7 @@ func (c *cardFit) record(batches []Batch, scratch *[2]matrix) {
 			}
 		}
 	})
-	c.backHere = m.Record(func() {
+	c.replayAdjoint = m.Record(func() {
 		m.Upload(c.sums.factors.Data)
 		part := 0
 		for i, t := range c.wide {
@@ -79,9 +79,6 @@ func (c *cardFit) record(batches []Batch, scratch *[2]matrix) {
 
 func (c *cardFit) samples() *tile { return c.wide[len(c.wide)-1] }
 
-// hasRoom reports whether the fit's samples are still as few as it was made for.
-func (c *cardFit) hasRoom() bool { return len(c.At[0]) <= c.samples().points }
-
 func (c *cardFit) forward(y []float64) error {
 	copy(c.weights, c.tape.weights.Flat)
 	for _, t := range c.tape.tiles {
@@ -90,7 +87,7 @@ func (c *cardFit) forward(y []float64) error {
 		}
 	}
 	c.samples().setPoints(c.At)
-	if err := c.there(); err != nil {
+	if err := c.replayForward(); err != nil {
 		return err
 	}
 	for b := range c.tape.batches {
@@ -109,7 +106,7 @@ func (c *cardFit) adjoint(gradient []float32, dy []float64) error {
 		c.wide[b].readAll(c.wide[b].outputs(), c.tape.channelsOf(dy, b))
 	}
 	c.weighSamples(&c.sums, dy)
-	err := c.backHere()
+	err := c.replayAdjoint()
 	copy(gradient, c.total)
 	return err
 }

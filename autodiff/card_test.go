@@ -147,41 +147,53 @@ func TestTheProcessorTakesOverFromACardThatFails(t *testing.T) {
 	}
 }
 
-// The steps' times are made up here.
+func TestAFitCanBeClosedWithinAStep(t *testing.T) {
+	shape := stepShape{[]int{2, 3, 1}, 20, 16, []int{1}}
+	var gradients [][]float64
+	for _, offer := range []*gpu.Offer{offerOf(t, "on", new(gputest.Emulator)), noCard} {
+		s := shape.on(t, offer, nil)
+		s.step()
+		y := make([]float64, s.Size())
+		s.Forward(y, s.w.Flat)
+		s.Close()
+		gradients = append(gradients, gradientOf(s, s.w, y))
+	}
+	if !slices.Equal(gradients[0], gradients[1]) {
+		t.Error("the gradients differ")
+	}
+}
+
+// The steps' times are made up here. Their batches fill one tile and two in turn.
 func TestTheFasterTakesTheSteps(t *testing.T) {
-	defer toBeat.Clear()
-	offer := offerOf(t, "", new(gputest.Emulator))
-	offer.Setting = "on"
-	offer.Card() // so that it has loaded
-	offer.Setting = ""
-	// stage returns where each round of steps ran. The processor takes 100 for one.
-	stage := func(width int, cardTimes ...time.Duration) (places string) {
-		s := stepShape{[]int{1, width, 1}, 0, 1, nil}.on(t, offer, nil)
+	const ms = time.Millisecond
+	for _, c := range []struct {
+		processor time.Duration
+		card      []time.Duration // in each round
+		want      string
+	}{
+		{100 * ms, []time.Duration{50 * ms, 50 * ms, 50 * ms, 50 * ms}, "pccc"},
+		{100 * ms, []time.Duration{50 * ms, 50 * ms, 90 * ms, 50 * ms, 50 * ms}, "pccpc"},
+		{100 * ms, slices.Repeat([]time.Duration{90 * ms}, 12), "pcpcppcppppc"},
+		{ms / 2, []time.Duration{1, 1, 1}, "ppp"},
+	} {
+		offer := offerOf(t, "on", new(gputest.Emulator))
+		offer.Card() // so that it has loaded
+		offer.Setting = ""
+		s, got := stepShape{[]int{1, 1, 1}, 0, 1, nil}.on(t, offer, nil), ""
 		s.tape.weights = s.w
-		for _, card := range cardTimes {
-			for step := range judgedSteps {
-				place := "p"
-				if s.choose(); s.card == nil {
-					s.choice.step = 100
-				} else {
-					s.choice.step, place = card, "c"
-				}
-				if step == 0 {
-					places += place
-				}
+		for step := range judgedSteps * len(c.card) {
+			s.draw(257 - step%2)
+			s.choose()
+			took, place := c.processor, "p"
+			if s.card != nil {
+				took, place = c.card[step/judgedSteps], "c"
+			}
+			if s.times[len(s.times)-1] = took; step%judgedSteps == judgedSteps-1 {
+				got += place
 			}
 		}
-		return places
-	}
-	for _, c := range [][2]string{
-		{stage(1, 50, 50, 50), "pcc"},
-		{stage(1, 50, 95, 50, 50), "ccpp"}, // it starts where the last one won, and leaves a card that has slowed
-		{stage(1, 50), "c"},
-		{stage(2, 95, 95, 50, 50), "pcpp"},
-		{stage(2, 50, 50, 50), "ppp"},
-	} {
-		if c[0] != c[1] {
-			t.Errorf("the steps ran on %s, want %s", c[0], c[1])
+		if got != c.want {
+			t.Errorf("the steps ran on %s, want %s", got, c.want)
 		}
 	}
 }

@@ -2,9 +2,7 @@ package autodiff
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/deepmod-go/deepmod/internal/gpu"
@@ -14,83 +12,64 @@ import (
 // Both give the same bits, so it is free to go by the clock.
 type choice struct {
 	offer *gpu.Offer
-	// card is nil while the processor takes the steps. isFinal is set once it is to keep them.
-	card    *cardFit
-	isFinal bool
-	// times has those of the latest steps, and step what the present one has taken so far.
+	// card is nil while the processor takes the steps.
+	card *cardFit
+	// times has those of the latest steps. The last is still growing.
 	times []time.Duration
-	step  time.Duration
-	// toBeat is the processor's time.
-	toBeat time.Duration
+	// processorTime is that of a step, as it was before the card took over.
+	processorTime time.Duration
+	// mostSamples is what a card needs room for, since batches differ.
+	mostSamples int
 }
 
-// judgedSteps is how many make one measurement, by their median.
-const judgedSteps = 9
-
-// toBeat has the processor's time for each shape of step that has gone to the card, or 0 if the card has lost at once.
-var toBeat sync.Map
+const (
+	// judgedSteps is how many make one measurement, by their median.
+	judgedSteps = 5
+	// shortStep is too short for a card to gain much. The fastest takes half as long just to start a step's kernels.
+	shortStep = 600 * time.Microsecond
+)
 
 var errDisagreement = errors.New("the card's step differs from the processor's")
 
-func (f *Fit) shape() string {
-	return fmt.Sprint(f.tape.sizes, f.tape.batches, Batch{Points: len(f.At[0])}.tiles(), f.tape.pool.Workers())
-}
-
 // choose moves the steps to the card or back, before one of them.
 func (f *Fit) choose() {
-	isFirst := f.step == 0
-	if f.times = append(f.times, f.step); isFirst {
-		f.times = nil
-	} else if f.card == nil {
-		f.offer.Spend(f.step)
-	}
-	f.step = 0
-	var median time.Duration
-	if len(f.times) == judgedSteps {
-		slices.Sort(f.times)
-		median, f.times = f.times[judgedSteps/2], f.times[:0]
+	if f.mostSamples = max(f.mostSamples, f.count()); f.card != nil && f.mostSamples > f.card.samples().points {
+		f.Close()
 	}
 	switch {
-	case f.card != nil && !f.card.hasRoom():
+	case f.offer.Insists():
+		f.tryCard()
+		f.times = f.times[:0]
+	case len(f.times) == judgedSteps:
+		slices.Sort(f.times)
+		f.judge(f.times[judgedSteps/2])
+		f.times = f.times[:0]
+	}
+	f.times = append(f.times, 0)
+}
+
+// judge takes the time of a step where it runs now. A card has to save a fifth,
+// which pays for its setting up. It may become slower later, since others can share it.
+func (f *Fit) judge(step time.Duration) {
+	switch {
+	case f.card == nil && step > shortStep:
+		f.processorTime = step
+		f.offer.Spend(judgedSteps * step)
+		f.tryCard()
+	case f.card != nil && step > f.processorTime*4/5:
+		f.offer.Decline()
 		f.Close()
-	case f.card != nil && median > 0:
-		f.review(median)
-	case f.card == nil && !f.isFinal && (isFirst || median > 0):
-		f.tryCard(median)
 	}
 }
 
-// tryCard takes the processor's time, if that is known yet.
-func (f *Fit) tryCard(processor time.Duration) {
-	card := f.offer.Card()
-	if card == nil || len(f.tape.tiles)+len(f.At[0]) == 0 {
-		return
+func (f *Fit) tryCard() {
+	if card := f.offer.Card(); card != nil && f.card == nil && len(f.tape.tiles)+f.mostSamples > 0 {
+		var err error
+		if f.card, err = newCardFit(f, card); err == nil {
+			err = f.checkCard()
+		}
+		f.withdraw(err)
 	}
-	if known, ok := toBeat.Load(f.shape()); ok {
-		processor = known.(time.Duration)
-	}
-	if f.toBeat = processor; processor == 0 && !f.offer.Insists() {
-		return
-	}
-	var err error
-	if f.card, err = newCardFit(f, card); err == nil {
-		err = f.checkCard()
-	}
-	f.withdraw(err)
-}
-
-// review leaves the card unless it saves a tenth. It may become slower later, since others can share it.
-func (f *Fit) review(card time.Duration) {
-	if f.offer.Insists() {
-		return
-	}
-	if card < f.toBeat*9/10 {
-		toBeat.LoadOrStore(f.shape(), f.toBeat)
-		return
-	}
-	toBeat.LoadOrStore(f.shape(), time.Duration(0))
-	f.Close()
-	f.isFinal = true
 }
 
 // checkCard takes one step on both.
@@ -124,8 +103,9 @@ func (f *Fit) withdraw(err error) bool {
 func (f *Fit) Close() {
 	if f.card != nil {
 		f.card.machine.Close()
-		f.card, f.times = nil, nil
+		f.card, f.times = nil, []time.Duration{0}
 	}
 }
 
-func (c *choice) count(start time.Time) { c.step += max(time.Since(start), 1) }
+// addTime adds to that of the present step.
+func (c *choice) addTime(start time.Time) { c.times[len(c.times)-1] += time.Since(start) }

@@ -34,12 +34,21 @@ type Fit struct {
 	// gradient has a part for each tile of the tape and then of the samples, and squares a sum for each of the latter.
 	gradient partialSums
 	squares  []float64
-	norm     float64
+	// isTaped is set if the last forward pass ran on the processor.
+	isTaped bool
+	norm    float64
 }
 
 // NewFit returns one that has no samples yet. It must be closed.
 func NewFit(tape *Tape) *Fit {
 	return &Fit{offer: gpu.Default, tape: tape, own: make(rovingTiles, tape.pool.Workers())}
+}
+
+func (s Samples) count() int {
+	if len(s.At) == 0 {
+		return 0
+	}
+	return len(s.At[0])
 }
 
 // Size is the length of the tape's jets, and one.
@@ -50,8 +59,8 @@ func (f *Fit) Size() int { return f.tape.Size() + 1 }
 func (f *Fit) Forward(y []float64, weights []float32) {
 	f.tape.weights = Weights{f.tape.sizes, weights}
 	f.choose()
-	defer f.count(time.Now())
-	if f.card == nil || f.withdraw(f.card.forward(y)) {
+	defer f.addTime(time.Now())
+	if f.isTaped = f.card == nil || f.withdraw(f.card.forward(y)); f.isTaped {
 		f.forward(y)
 	}
 	f.setNorm(y)
@@ -59,18 +68,18 @@ func (f *Fit) Forward(y []float64, weights []float32) {
 
 // Adjoint sets gradient to that of dy·y, at the last forward pass.
 func (f *Fit) Adjoint(gradient []float32, dy []float64) {
-	defer f.count(time.Now())
-	if f.card != nil {
-		if !f.withdraw(f.card.adjoint(gradient, dy)) {
-			return
-		}
+	defer f.addTime(time.Now())
+	if f.card != nil && !f.withdraw(f.card.adjoint(gradient, dy)) {
+		return
+	}
+	if !f.isTaped {
 		f.forward(make([]float64, f.Size()))
 	}
 	f.adjoint(gradient, dy)
 }
 
 func (f *Fit) forward(y []float64) {
-	t, b := f.tape, Batch{Points: len(f.At[0])}
+	t, b := f.tape, Batch{Points: f.count()}
 	f.squares = slices.Grow(f.squares[:0], b.tiles())[:b.tiles()]
 	f.gradient.resize(len(t.tiles)+b.tiles(), len(t.weights.Flat))
 	t.forwardAfter(b.tiles(), y, func(worker, i int) {
@@ -85,8 +94,8 @@ func (f *Fit) forward(y []float64) {
 // compare takes the outputs at the samples from the first given on, and returns their
 // weighted sum of squared errors. It replaces them with half the adjoint of that.
 func (f *Fit) compare(out matrix, first int) (squares float64) {
-	first = min(first, len(f.At[0]))
-	points := min(out.Columns, len(f.At[0])-first)
+	first = min(first, f.count())
+	points := min(out.Columns, f.count()-first)
 	for output := range out.Rows {
 		row := out.Row(output)
 		errors, targets, weights := f.Errors[output][first:][:points], f.Targets[output][first:], f.Weights[output][first:]

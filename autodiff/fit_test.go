@@ -63,3 +63,11 @@ func gradientOf(f Function[float32], w Weights, dy []float64) (gradient []float6
 	}
 	return gradient
 }
+
+func TestAnEmptyFitHasNoGradient(t *testing.T) {
+	w := randomWeights(rand.New(rand.NewPCG(6, 6)), 2, 3, 1)
+	fit, y := NewFit(NewTape(w.Sizes, nil)), []float64{1}
+	if fit.Forward(y, w.Flat); y[0] != 0 || floats.Norm(gradientOf(fit, w, []float64{1}), 1) != 0 {
+		t.Errorf("the norm is %g, or it has a gradient", y[0])
+	}
+}

@@ -15,7 +15,7 @@ type partialSums struct {
 // resize makes room for some parts. Their factors start as ones.
 func (s *partialSums) resize(parts, size int) {
 	if s.parts.Rows != parts || s.parts.Columns != size {
-		s.parts, s.factors = s.parts.Reshaped(parts, size), s.factors.Reshaped(1, max(parts, 1)).ColumnRange(0, parts)
+		s.parts, s.factors = s.parts.Reshaped(parts, size), s.factors.Reshaped(1, parts)
 		copy(s.factors.Row(0), slices.Repeat([]float32{1}, parts))
 	}
 }
@@ -26,5 +26,9 @@ func (s *partialSums) cleared(part int) []float32 {
 }
 
 func (s *partialSums) sum(kernels *kernel.Set, total []float32) {
+	if s.parts.Rows == 0 {
+		clear(total)
+		return
+	}
 	kernels.Multiply(matrix{Rows: 1, Columns: len(total), Stride: len(total), Data: total}, s.factors, s.parts)
 }

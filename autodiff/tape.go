@@ -14,6 +14,7 @@ type Tape struct {
 	batches  []Batch
 	starts   []int // of each batch in the vector of jets, and its end
 	tiles    []*tile
+	homes    []int // has the worker that ran each tile forward
 	pool     *parallel.Pool
 	weights  Weights     // those of the last forward pass
 	scratch  [][2]matrix // for each worker
@@ -32,6 +33,7 @@ func NewTape(sizes []int, pool *parallel.Pool, batches ...Batch) *Tape {
 			t.tiles, ends = append(t.tiles, next), append(ends, ends[len(t.tiles)]+next.size(sizes))
 		}
 	}
+	t.homes = make([]int, len(t.tiles))
 	// One array for all gets huge pages, and a prefetch past a matrix finds no hole, which would be slow.
 	all := kernel.Aligned[float32](ends[len(t.tiles)])
 	pool.Run(len(t.tiles), func(_, i int) { t.tiles[i].settle(all[ends[i]:ends[i+1]], sizes, batches[t.tiles[i].batch]) })
@@ -82,7 +84,7 @@ func (t *Tape) forwardAfter(others int, jets []float64, other func(worker, task 
 		}
 		tile := t.tiles[task-others]
 		tile.writeAll(tile.forward(t.weights), t.channelsOf(jets, tile.batch))
-		tile.worker = worker
+		t.homes[task-others] = worker
 	})
 }
 
@@ -120,7 +122,7 @@ func (t *Tape) Jacobian(jacobians []kernel.Matrix[float64], dJets []float64, par
 
 // eachTile gives each worker the tiles that it ran last, from the latest on, which may still be in its cache.
 func (t *Tape) eachTile(run func(worker, i int)) {
-	t.pool.RunBack(len(t.tiles), func(i int) int { return t.tiles[i].worker }, run)
+	t.pool.RunBack(t.homes, run)
 }
 
 func (t *Tape) backward(worker int, tile *tile, dJets []float64, visit func(layer int, in, d matrix)) {

@@ -15,7 +15,6 @@ type tile struct {
 	batch         int
 	first, points int // within the batch
 	room          int // the most points that it can hold
-	worker        int // that ran it forward
 	orders        []int
 	factorials    []float64
 	// inputs[l] feeds layer l. Its last row is the constant 1, for the bias.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times whole commands with hyperfine. Name some groups, or none for all but the last: start paper cores sizes shapes gpu.
+# Times whole commands with hyperfine. Name some groups, or none for all: start paper cores sizes shapes.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -27,10 +27,6 @@ for group in ${*:-start paper cores sizes shapes}; do
 			hyperfine --style none --runs 1 --export-csv round.csv "$one" 'deepmod train ks --threads 2' "$one & $one; wait"
 			awk -F, 'NR > 1 { s[NR] = $2 } END { printf "one core %.2f s, two %.2f s: %.2fx, where two runs give %.2fx\n", s[2], s[3], s[2] / s[3], 2 * s[2] / s[4] }' round.csv
 		done
-		;;
-	gpu)
-		measure --runs 3 -L gpu off, -L threads "2,$(nproc)" -L case 'ks,wave,heat-3d,kdv --set recipe=paper --set training.max_steps=10000' \
-			'env DEEPMOD_GPU={gpu} deepmod train {case} --threads {threads}'
 		;;
 	sizes) measure --runs 2 -n 2000 "$(burgers 50 40)" -n 20,000 "$(burgers 200 100)" -n 2,000,000 "$(burgers 2000 1000)" ;;
 	shapes) measure --runs 1 -L case lorenz,wave,fitzhugh-nagumo,advection-diffusion-2d,three-solitons,two-diffusions 'deepmod train {case}' ;;

@@ -17,6 +17,9 @@ func paceCollector(struct{}) {
 	)
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(max(leastPercent, int(100*headroom/max(live[0].Value.Uint64(), smallestHeap))))
+	size := int64(max(live[0].Value.Uint64(), smallestHeap))
+	debug.SetGCPercent(max(leastPercent, int(100*headroom/size)))
+	// This can run a collection late, and by then a small heap's percentage may apply to a large one.
+	debug.SetMemoryLimit(2*size + 4*headroom)
 	runtime.AddCleanup(new([32]byte), paceCollector, struct{}{})
 }

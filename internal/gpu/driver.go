@@ -24,13 +24,14 @@ type driver struct {
 	// changing is held to free memory, which waits for the whole card, and to capture a stream, which must not meet that.
 	changing sync.Mutex
 
-	errorName     func(s status, name **byte) status
-	start         func(flags uint32) status
-	device        func(device *int32, ordinal int32) status
-	retainContext func(context *handle, device int32) status
-	setContext    func(context handle) status
-	loadModule    func(module *handle, text string) status
-	function      func(function *handle, module handle, name string) status
+	errorName      func(s status, name **byte) status
+	start          func(flags uint32) status
+	device         func(device *int32, ordinal int32) status
+	retainContext  func(context *handle, device int32) status
+	releaseContext func(device int32) status
+	setContext     func(context handle) status
+	loadModule     func(module *handle, text string) status
+	function       func(function *handle, module handle, name string) status
 
 	allocate     func(first *address, bytes uintptr) status
 	allocateHere func(first **float32, bytes uintptr) status
@@ -55,7 +56,7 @@ type driver struct {
 func (d *driver) symbols() map[string]any {
 	return map[string]any{
 		"cuGetErrorName": &d.errorName, "cuInit": &d.start, "cuDeviceGet": &d.device,
-		"cuDevicePrimaryCtxRetain": &d.retainContext, "cuCtxSetCurrent": &d.setContext,
+		"cuDevicePrimaryCtxRetain": &d.retainContext, "cuDevicePrimaryCtxRelease_v2": &d.releaseContext, "cuCtxSetCurrent": &d.setContext,
 		"cuModuleLoadData": &d.loadModule, "cuModuleGetFunction": &d.function,
 		"cuMemAlloc_v2": &d.allocate, "cuMemAllocHost_v2": &d.allocateHere, "cuMemFree_v2": &d.free, "cuMemFreeHost": &d.freeHere,
 		"cuStreamCreate": &d.newStream, "cuStreamDestroy_v2": &d.destroyStream, "cuStreamSynchronize": &d.wait,
@@ -89,7 +90,11 @@ func loadDriver() (*driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d, d.do(func() status { return d.loadModule(&d.module, Kernels) })
+	if err := d.do(func() status { return d.loadModule(&d.module, Kernels) }); err != nil { // as on an old card
+		d.releaseContext(device)
+		return nil, err
+	}
+	return d, nil
 }
 
 // do is inTurn for calls that need the context, which belongs to a thread.

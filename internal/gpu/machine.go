@@ -52,7 +52,7 @@ func (m *Machine) Take(numbers int) []float32 {
 // Record is [Queue.Record].
 func (m *Machine) Record(job func()) (replay func() error) { return m.queue.Record(job) }
 
-// Upload copies a part of the mirror to the card, and Download copies it back.
+// Upload copies a part of the mirror to the card.
 func (m *Machine) Upload(part []float32) { m.queue.Upload(m.place(&part[0]).First, 4*len(part)) }
 
 // Download is the reverse of [Machine.Upload].
@@ -88,7 +88,7 @@ func (m *Machine) launch(name string, lanes int, groups [3]int, arguments ...Arg
 
 // multiply gives each group one tile of c, as the kernel holds it in registers.
 func (m *Machine) multiply(name string) kernel.MultiplyKernel[float32] {
-	height, width := Tune[0], Tune[1]*4*kernel.Lanes
+	const height, width = 4, 2 * 4 * kernel.Lanes // in rows and bytes
 	return func(c, a, b *float32, rows, n, k, aRow, aColumn, bRow, cRow, ahead int) {
 		bytes, across := share(n, 0, width)
 		own, down := share(rows, 1, height)
@@ -97,9 +97,6 @@ func (m *Machine) multiply(name string) kernel.MultiplyKernel[float32] {
 			own, bytes, same(k), same(aRow), same(aColumn), same(bRow), same(cRow), same(ahead))
 	}
 }
-
-// Tune is temporary.
-var Tune = [3]int{6, 2, 6}
 
 // jet gives each group one block of one row.
 func (m *Machine) jet(name string) kernel.JetKernel {
@@ -115,7 +112,7 @@ func (m *Machine) jet(name string) kernel.JetKernel {
 // DotsByTile sets c to a·bᵀ over their first tile of columns, and so on for each other, with c a stride further each time.
 func (m *Machine) DotsByTile(c, a, b matrix, tileColumns, stride int) {
 	// The processor takes four of b's rows at a time too, and rounds the rest otherwise.
-	height, width := Tune[2], 4
+	const height, width = 3, 4
 	columns, across := share(b.Rows, 0, width)
 	rows, down := share(a.Rows, 1, height)
 	bytes, tiles := share(4*a.Columns, 2, 4*tileColumns)

@@ -21,9 +21,10 @@ type Offer struct {
 	Setting string
 	Load    func() (Card, error)
 
-	spent   atomic.Int64
-	loading sync.Once
-	outcome atomic.Pointer[outcome]
+	// The card is on offer once the time that is due has been spent.
+	spent, due atomic.Int64
+	loading    sync.Once
+	outcome    atomic.Pointer[outcome]
 }
 
 type outcome struct {
@@ -34,7 +35,7 @@ type outcome struct {
 // Default offers this machine's first card.
 var Default = &Offer{Setting: strings.ToLower(os.Getenv(Variable)), Load: Load}
 
-// patience is that work.
+// patience is the work that is due at first.
 const patience = time.Second
 
 // Load starts the driver.
@@ -67,11 +68,14 @@ func (o *Offer) Card() Card {
 	if o.Insists() {
 		o.load()
 	}
-	if loaded := o.outcome.Load(); loaded != nil && loaded.err == nil {
+	if loaded := o.outcome.Load(); loaded != nil && loaded.err == nil && o.spent.Load() >= o.due.Load() {
 		return loaded.card
 	}
 	return nil
 }
+
+// Decline holds the card back until the work so far has doubled, so that trying a slow one costs little.
+func (o *Offer) Decline() { o.due.Store(2 * o.spent.Load()) }
 
 // Withdraw ends the offer, after the card has failed.
 func (o *Offer) Withdraw(cause error) { o.outcome.Store(&outcome{err: cause}) }

@@ -49,18 +49,19 @@ func (s *stream) Record(job func()) func() error {
 		func() status { return s.beginCapture(s.handle, relaxed) },
 		func() status {
 			job()
-			s.note(s.endCapture(s.handle, &graph))
+			if s.note(s.endCapture(s.handle, &graph)); graph != 0 {
+				s.note(s.instantiate(&program, graph, 0))
+				s.destroyGraph(graph)
+			}
+			if program != 0 {
+				s.programs = append(s.programs, program)
+			}
 			return s.failure
-		},
-		func() status {
-			defer s.destroyGraph(graph)
-			return s.instantiate(&program, graph, 0)
 		},
 	)
 	if err != nil {
 		return func() error { return err }
 	}
-	s.programs = append(s.programs, program)
 	calls := []func() status{func() status { return s.run(program, s.handle) }, func() status { return s.wait(s.handle) }}
 	return func() error { return s.do(calls...) }
 }

@@ -3,6 +3,7 @@ package parallel
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,8 +36,8 @@ type team struct {
 
 type batch struct {
 	run func(worker, task int)
-	// home is nil, or gives each task's own worker.
-	home    func(task int) int
+	// homes is nil, or has each task's own worker.
+	homes   []int
 	claimed []atomic.Bool
 	left    atomic.Int32
 }
@@ -94,12 +95,14 @@ func (p *Pool) Close() {
 // on which worker that is.
 func (p *Pool) Run(tasks int, run func(worker, task int)) { p.run(tasks, nil, run) }
 
-// RunBack is [Pool.Run] from the last task to the first, where each is best left to a certain worker.
-func (p *Pool) RunBack(tasks int, home func(task int) int, run func(worker, task int)) {
-	p.run(tasks, func(i int) int { return home(tasks - 1 - i) }, func(worker, i int) { run(worker, tasks-1-i) })
+// RunBack is [Pool.Run] from the last task to the first, where each is best left to the worker in homes.
+func (p *Pool) RunBack(homes []int, run func(worker, task int)) {
+	homes = slices.Clone(homes) // a late worker may still look at them once the batch is done
+	slices.Reverse(homes)
+	p.run(len(homes), homes, func(worker, i int) { run(worker, len(homes)-1-i) })
 }
 
-func (p *Pool) run(tasks int, home func(task int) int, run func(worker, task int)) {
+func (p *Pool) run(tasks int, homes []int, run func(worker, task int)) {
 	if p != nil && recording != nil {
 		recording.run(tasks, run)
 		return
@@ -110,7 +113,7 @@ func (p *Pool) run(tasks int, home func(task int) int, run func(worker, task int
 		}
 		return
 	}
-	b := &batch{run: run, home: home, claimed: make([]atomic.Bool, tasks)}
+	b := &batch{run: run, homes: homes, claimed: make([]atomic.Bool, tasks)}
 	b.left.Store(int32(tasks))
 	p.open[p.slot].Store(b)
 	p.announce()
@@ -181,7 +184,7 @@ func (b *batch) work(worker, workers int) {
 		}
 	}
 	for task := range b.claimed {
-		if b.home == nil && task%workers == worker || b.home != nil && b.home(task) == worker {
+		if b.homes == nil && task%workers == worker || b.homes != nil && b.homes[task] == worker {
 			try(task)
 		}
 	}

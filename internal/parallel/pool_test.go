@@ -30,6 +30,20 @@ func TestEveryTaskRunsOnce(t *testing.T) {
 	}
 }
 
+func TestRunBackLetsGoOfItsHomes(t *testing.T) {
+	pool := NewPool(0)
+	defer pool.Close()
+	homes, runs := make([]int, 3), make([]int, 3)
+	for range 2000 {
+		pool.RunBack(homes, func(worker, task int) { homes[task], runs[task] = worker, runs[task]+1 }) // a race, if the pool reads them
+	}
+	var order []int
+	(*Pool)(nil).RunBack(homes, func(_, task int) { order = append(order, task) })
+	if !slices.Equal(runs, []int{2000, 2000, 2000}) || !slices.Equal(order, []int{2, 1, 0}) {
+		t.Errorf("the tasks ran %v times, and alone in the order %v", runs, order)
+	}
+}
+
 func TestInnerBatchesRunOnceEach(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	pool := NewPool(0)
