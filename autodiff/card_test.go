@@ -64,12 +64,12 @@ func (s stepper) step() []float64 {
 
 var noCard = &gpu.Offer{Setting: "off"}
 
-func offerOf(tb testing.TB, setting string, card gpu.Card) *gpu.Offer {
+func offerOf(tb testing.TB, card gpu.Card) *gpu.Offer {
 	tb.Helper()
 	if !gpu.Suits() {
 		tb.Skip("a card cannot copy these kernels")
 	}
-	return &gpu.Offer{Setting: setting, Load: func() (gpu.Card, error) { return card, nil }}
+	return &gpu.Offer{Setting: "on", Load: func() (gpu.Card, error) { return card, nil }}
 }
 
 var loadCard = sync.OnceValues(gpu.Load)
@@ -87,7 +87,7 @@ func realCard(tb testing.TB) gpu.Card {
 
 func checkSameBits(t *testing.T, card gpu.Card, shape stepShape) {
 	t.Helper()
-	offer := offerOf(t, "on", card)
+	offer := offerOf(t, card)
 	got, want := shape.on(t, offer, nil), shape.on(t, noCard, nil)
 	for _, samples := range []int{shape.samples, shape.samples / 2} {
 		got.draw(samples)
@@ -128,7 +128,7 @@ func TestTheProcessorTakesOverFromACardThatFails(t *testing.T) {
 				continue
 			}
 			replays := 0
-			offer := offerOf(t, "on", &gputest.Emulator{BeforeReplay: func(memory []float32) error {
+			offer := offerOf(t, &gputest.Emulator{BeforeReplay: func(memory []float32) error {
 				if replays++; replays > failing {
 					return fail(memory)
 				}
@@ -150,7 +150,7 @@ func TestTheProcessorTakesOverFromACardThatFails(t *testing.T) {
 func TestAFitCanBeClosedWithinAStep(t *testing.T) {
 	shape := stepShape{[]int{2, 3, 1}, 20, 16, []int{1}}
 	var gradients [][]float64
-	for _, offer := range []*gpu.Offer{offerOf(t, "on", new(gputest.Emulator)), noCard} {
+	for _, offer := range []*gpu.Offer{offerOf(t, new(gputest.Emulator)), noCard} {
 		s := shape.on(t, offer, nil)
 		s.step()
 		y := make([]float64, s.Size())
@@ -176,7 +176,7 @@ func TestTheFasterTakesTheSteps(t *testing.T) {
 		{100 * ms, slices.Repeat([]time.Duration{90 * ms}, 12), "pcpcppcppppc"},
 		{ms / 2, []time.Duration{1, 1, 1}, "ppp"},
 	} {
-		offer := offerOf(t, "on", new(gputest.Emulator))
+		offer := offerOf(t, new(gputest.Emulator))
 		offer.Card() // so that it has loaded
 		offer.Setting = ""
 		s, got := stepShape{[]int{1, 1, 1}, 0, 1, nil}.on(t, offer, nil), ""
@@ -210,7 +210,7 @@ func BenchmarkCard(b *testing.B) {
 				offer, pool := noCard, parallel.NewPool(0)
 				defer pool.Close()
 				if on == "card" {
-					offer = offerOf(b, "on", realCard(b))
+					offer = offerOf(b, realCard(b))
 				}
 				s := shape.on(b, offer, pool)
 				s.step()
