@@ -1,5 +1,4 @@
-// Package gpu runs the kernels of a network's step on an NVIDIA card, with the same bits as the
-// processor gives. The driver is loaded at run time, and compiles the generated kernels for its card.
+// Package gpu deals the kernels of a network's step out over a card's threads, which give the same bits as the processor.
 package gpu
 
 import (

@@ -3,7 +3,6 @@ package gpu
 import (
 	"errors"
 	"os"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -32,19 +31,14 @@ type outcome struct {
 	err  error
 }
 
-// Default offers this machine's first card.
-var Default = &Offer{Setting: strings.ToLower(os.Getenv(Variable)), Load: Load}
+// Default is the program's offer. Package deepmod gives it the driver.
+var Default = &Offer{
+	Setting: strings.ToLower(os.Getenv(Variable)),
+	Load:    func() (Card, error) { return nil, errors.New("this program does not import package deepmod") },
+}
 
 // patience is the work that is due at first.
 const patience = time.Second
-
-// Load starts the driver.
-func Load() (Card, error) {
-	if runtime.GOOS != "linux" || !Suits() {
-		return nil, errors.New("a GPU needs Linux, and the kernels for AVX2 or AVX-512")
-	}
-	return loadDriver()
-}
 
 // Insists reports whether the card is to be used whatever its speed.
 func (o *Offer) Insists() bool { return o.Setting == "on" }

@@ -10,6 +10,7 @@ CGO_ENABLED=0 go test -c -o "$work/root/" "${@:-./internal/kernel}"
 cd "$work"
 
 cp /bin/busybox root
+(ldd root/*.test 2>/dev/null || true) | awk '{ for (i = 1; i <= NF; i++) if ($i ~ /^\//) print $i }' | xargs -r cp --parents -t root # for tests that load a library
 cat >root/init <<'END'
 #!/busybox sh
 /busybox mkdir /proc && /busybox mount -t proc proc /proc

@@ -1,12 +1,14 @@
-package gpu
+package cuda
 
 import (
 	"cmp"
 	"runtime"
 	"unsafe"
+
+	"github.com/deepmod-go/deepmod/internal/gpu"
 )
 
-// A stream is the driver's [Queue]. A recorded job is a CUDA graph, which costs one call however many kernels it has.
+// A stream is the driver's [gpu.Queue]. A recorded job is a CUDA graph, which costs one call however many kernels it has.
 type stream struct {
 	*driver
 	handle   handle
@@ -20,7 +22,7 @@ type stream struct {
 // The values of CU_STREAM_NON_BLOCKING and CU_STREAM_CAPTURE_MODE_RELAXED, which keep other streams' work apart.
 const nonBlocking, relaxed = 1, 2
 
-func (d *driver) NewQueue(numbers int) (Queue, error) {
+func (d *driver) NewQueue(numbers int) (gpu.Queue, error) {
 	s, bytes := &stream{driver: d}, uintptr(4*numbers)
 	var here *float32
 	err := d.do(
@@ -74,7 +76,7 @@ func (s *stream) Download(from, bytes int) {
 	s.note(s.download(&s.mirror[from/4], s.memory+address(from), uintptr(bytes), s.handle))
 }
 
-func (s *stream) Launch(kernel string, lanes int, groups [3]int, arguments ...Argument) {
+func (s *stream) Launch(kernel string, lanes int, groups [3]int, arguments ...gpu.Argument) {
 	const blockThreads = 128
 	for i, a := range arguments {
 		if a.IsPlace() {

@@ -1,11 +1,15 @@
-package gpu
+// Package cuda is an NVIDIA card, through its driver. The driver is loaded at run time, and compiles the kernels for its card.
+// A program that imports this links the C library dynamically, so package gpu does not.
+package cuda
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
 	"unsafe"
 
+	"github.com/deepmod-go/deepmod/internal/gpu"
 	"github.com/deepmod-go/deepmod/internal/sharedlib"
 )
 
@@ -67,8 +71,11 @@ func (d *driver) symbols() map[string]any {
 	}
 }
 
-// loadDriver returns a card that is ready for work, and stays so until the program ends.
-func loadDriver() (*driver, error) {
+// Load returns a card that is ready for work, and stays so until the program ends.
+func Load() (gpu.Card, error) {
+	if runtime.GOOS != "linux" || !gpu.Suits() {
+		return nil, errors.New("a GPU needs Linux, and the kernels for AVX2 or AVX-512")
+	}
 	lookUp, err := sharedlib.Open("libcuda.so.1")
 	if err != nil {
 		return nil, fmt.Errorf("NVIDIA's driver cannot be loaded: %w", err)
@@ -90,7 +97,7 @@ func loadDriver() (*driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := d.do(func() status { return d.loadModule(&d.module, Kernels) }); err != nil { // as on an old card
+	if err := d.do(func() status { return d.loadModule(&d.module, gpu.Kernels) }); err != nil { // as on an old card
 		d.releaseContext(device)
 		return nil, err
 	}
