@@ -3,7 +3,6 @@ package weak
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/deepmod-go/deepmod/internal/kernel"
 	"github.com/deepmod-go/deepmod/internal/linalg"
 	"github.com/deepmod-go/deepmod/internal/parallel"
 	"github.com/deepmod-go/deepmod/library/stencil"
@@ -68,14 +67,11 @@ func (p *patch) linearise(library *Library, sides [][]float64, coefficients []fl
 		}
 	}
 
-	inTerm, product, cleaned := make([]float64, p.points), make([]float64, p.points), make([][]float64, len(forms))
+	inTerm, cleaned := make([]float64, p.points), make([][]float64, len(forms))
 	for j, f := range forms {
 		clear(inTerm)
 		for c, amplitude := range p.amplitudes[j] {
-			if amplitude != nil && noise[c] != nil {
-				kernel.Times(product, amplitude, noise[c])
-				floats.Add(inTerm, product)
-			}
+			addProducts(inTerm, amplitude, noise[c])
 		}
 		column := stencil.Apply(inTerm, p.gather.of(f.orders)...)
 		cleaned[j] = floats.SubTo(column, p.integrals[j], column)

@@ -48,6 +48,17 @@ func (p *patch) routes(forms []form, sides [][]float64) (routes []route) {
 	return routes
 }
 
+// addProducts adds a·b to sum, entry by entry. A factor that is nil counts as zeros.
+func addProducts(sum, a, b []float64) {
+	if a == nil || b == nil {
+		return
+	}
+	sum, b = sum[:len(a)], b[:len(a)]
+	for i, x := range a {
+		sum[i] += x * b[i]
+	}
+}
+
 // likeliestNoise returns the least noise, in each channel that matters and at each point,
 // that would explain a residual. It takes that residual times the covariance's inverse.
 func (p *patch) likeliestNoise(routes []route, weighted []float64, fields int) [][]float64 {
@@ -61,9 +72,7 @@ func (p *patch) likeliestNoise(routes []route, weighted []float64, fields int) [
 			if gains != nil && noise[c] == nil {
 				noise[c] = make([]float64, p.points)
 			}
-			for i, gain := range gains {
-				noise[c][i] += gain * back[i]
-			}
+			addProducts(noise[c], gains, back)
 		}
 	}
 	return noise
