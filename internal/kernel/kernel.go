@@ -75,22 +75,18 @@ func (s *Set) products[T Float]() *products[T] {
 }
 
 // Multiply sets c = a·b. It writes the padding of c's rows too, from b's.
-//
-// Meanwhile it brings next into the cache: a matrix laid out like c, which the
-// caller is about to use.
-func Multiply[T Float](c, a, b Matrix[T], next ...Matrix[T]) { active.Multiply(c, a, b, next...) }
+func Multiply[T Float](c, a, b Matrix[T]) { active.Multiply(c, a, b) }
 
-// Multiply is the function of that name, on this set.
+// Multiply is the function of that name, on this set. Meanwhile it brings next into
+// the cache: a matrix laid out like c, which the caller is about to use.
 func (s *Set) Multiply[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
 	s.products[T]().multiply.run(c, a, b, a.Rows, a.Columns, a.Stride, 1, next)
 }
 
 // MultiplyTransposed sets c = aᵀ·b, as [Multiply] does.
-func MultiplyTransposed[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
-	active.MultiplyTransposed(c, a, b, next...)
-}
+func MultiplyTransposed[T Float](c, a, b Matrix[T]) { active.MultiplyTransposed(c, a, b) }
 
-// MultiplyTransposed is the function of that name, on this set.
+// MultiplyTransposed sets c = aᵀ·b, as [Set.Multiply] does.
 func (s *Set) MultiplyTransposed[T Float](c, a, b Matrix[T], next ...Matrix[T]) {
 	s.products[T]().multiply.run(c, a, b, a.Columns, a.Rows, 1, a.Stride, next)
 }
