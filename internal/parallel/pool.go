@@ -183,8 +183,13 @@ func (b *batch) work(worker, workers int) {
 			b.left.Add(-1)
 		}
 	}
-	for task := range b.claimed {
-		if b.homes == nil && task%workers == worker || b.homes != nil && b.homes[task] == worker {
+	if b.homes == nil {
+		for task := worker; task < len(b.claimed); task += workers {
+			try(task)
+		}
+	}
+	for task, home := range b.homes {
+		if home == worker {
 			try(task)
 		}
 	}
